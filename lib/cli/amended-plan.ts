@@ -2,7 +2,8 @@
 
 import { nameOf, typeOf } from "../core/address";
 import type { Edit } from "../core/step";
-import { groupBy, isObject, type Json, type JsonObject } from "../core/value";
+import { groupBy } from "../core/collections";
+import { isObject, type Json, type JsonObject } from "../core/value";
 import type { Verdict } from "../engine/verdict";
 import { previewEdit } from "../render/edits/all";
 import type { Plan, ResourceChange } from "../terraform/plan-file";

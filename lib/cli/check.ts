@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import * as path from "node:path";
 import type { Address } from "../core/address";
-import { listed } from "../core/change";
+import { listed } from "../core/words";
 import { Failure } from "../core/failure";
 import { checkPlan } from "../deploy/judge";
 import { chooseBinary } from "../deploy/plain-folder";

@@ -6,7 +6,7 @@ import { Interrupted } from "../deploy/interrupt";
 import { reviewAhead } from "../deploy/pending-outputs";
 import type { Runner } from "../deploy/runner";
 import { Slots } from "../deploy/slots";
-import { shellWord } from "../engine/wording";
+import { shellWord } from "../core/words";
 import { aboutIntents } from "../synth/intents";
 import type { Plan } from "../terraform/plan-file";
 import { eachStack } from "./each-stack";

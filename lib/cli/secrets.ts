@@ -1,6 +1,7 @@
 /** Keeps what is sensitive out of all that is printed. */
 
-import { isObject, type Json, mapValues } from "../core/value";
+import { mapValues } from "../core/collections";
+import { isObject, type Json } from "../core/value";
 import type { Secrets } from "../terraform/sensitive";
 
 /** The fields of a report whose words are ours, and which programs match on. */

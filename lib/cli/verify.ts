@@ -1,7 +1,7 @@
 import { Failure } from "../core/failure";
 import type { Progress } from "../deploy/loop";
 import { runShell } from "../deploy/shell";
-import { shellWord } from "../engine/wording";
+import { shellWord } from "../core/words";
 
 /** Runs the user's health check, and tells it the `next` steps. Throws if it fails. */
 export async function verify(

@@ -13,7 +13,7 @@ import type { ContainerNodePool } from "@cdktf/provider-google/lib/container-nod
 import { Annotations } from "cdktf";
 import type { Construct } from "constructs";
 import { cleanRecurrence } from "../google/gke/recurrence";
-import { toUtc } from "../google/timestamp";
+import { toUtc } from "../google/limits/timestamp";
 import { isDeferred } from "./limit-attributes";
 import { rewrite, rewriteEach } from "./literals";
 import { nodePoolIn, type NodePoolOptions } from "./node-pool";

@@ -1,5 +1,5 @@
 import { Token } from "cdktf";
-import type { Attributes } from "../google/limit-values";
+import type { Attributes } from "../google/limits/values";
 
 /** Stands for a value that only Terraform will know. */
 export const UNKNOWN = "${unknown}";

@@ -10,7 +10,7 @@ import {
   type TerraformResourceLifecycle,
 } from "cdktf";
 import { Construct } from "constructs";
-import { problemsOf } from "../google/limits";
+import { problemsOf } from "../google/limits/limits";
 import { isDeferred, toAttributes, toPropName, UNKNOWN } from "./limit-attributes";
 import { SafeMigrations, type SafeResourceOptions } from "./safe-migrations";
 

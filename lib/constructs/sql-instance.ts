@@ -10,7 +10,7 @@ import {
 } from "@cdktf/provider-google/lib/sql-database-instance";
 import { type IResolvable, type TerraformIterator, Tokenization } from "cdktf";
 import type { Construct } from "constructs";
-import { toUtc } from "../google/timestamp";
+import { toUtc } from "../google/limits/timestamp";
 import { rewrite, rewriteEach } from "./literals";
 import { SafeMigrations } from "./safe-migrations";
 import { L1_ID, SafeResource, type SafeResourceProps } from "./safe-resource";

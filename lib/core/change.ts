@@ -108,10 +108,3 @@ export function effective(change: Change, path: Path): Value | undefined {
 export function cloudName(change: Change): string | undefined {
   return textAt(change.before, "name") ?? textAt(change.after, "name");
 }
-
-/** A list in a sentence. A long one is cut short. */
-export function listed(items: Iterable<string>): string {
-  const all = [...new Set(items)];
-  const shown = all.length > 6 ? [...all.slice(0, 5), `${all.length - 5} more`] : all;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1) ?? ""}` : (shown[0] ?? "");
-}

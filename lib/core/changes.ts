@@ -1,10 +1,10 @@
 import { type Address, blockOf, declarationOf, OWN } from "./address";
 import { type Change, mergedOptions, type Options } from "./change";
 import { digest } from "./digest";
+import { groupBy } from "./collections";
 import {
   type Attributes,
   forEachLeaf,
-  groupBy,
   lastName,
   type Path,
   textAt,

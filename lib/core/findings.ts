@@ -97,7 +97,7 @@ export function step(id: StepId, details: Details = {}): Finding {
 }
 
 /** `first` runs in an earlier apply than `next`. `why` serves `next` if no rule says more of it. */
-export function before(first: StepId, next: StepId, why?: string): Finding {
+export function runsBefore(first: StepId, next: StepId, why?: string): Finding {
   return { kind: "order", first, next, gap: 1, why };
 }
 

@@ -20,7 +20,7 @@ export const DONE = `terraform_data.${OWN}_done_`;
 export const SALTED = "salted:";
 
 /** The `input` of a `done` or a `claim`. */
-export interface Token {
+export interface TurnRecord {
   readonly format: number;
   /** The turn that wrote it. */
   readonly turn: string;
@@ -44,7 +44,7 @@ export interface Origin {
   /** The resources that the turn's steps update, each with the paths that it holds short of the user's config. */
   readonly updating: Record<Address, Path[]>;
   /** As its `done` will have it. A turn that fails may have written these settings all the same. */
-  readonly declared?: Token["declared"];
+  readonly declared?: TurnRecord["declared"];
 }
 
 export interface Ledger {
@@ -53,7 +53,7 @@ export interface Ledger {
   /** Terraform's random id for the origin, which no other state has. */
   readonly originId?: string;
   /** The newest token: a `done`, or a `claim` if its turn did not end. */
-  readonly head?: { readonly address: Address; readonly token: Token; readonly tainted: boolean };
+  readonly head?: { readonly address: Address; readonly token: TurnRecord; readonly tainted: boolean };
   /** Every `claim` and `done` in the state that may stay there. */
   readonly addresses: Address[];
   readonly clocks: Record<string, string>;
@@ -74,7 +74,7 @@ export function readLedger(state: State): Ledger {
     .map(({ address, attributes, tainted }) => ({
       address,
       tainted,
-      token: attributes.input as unknown as Token,
+      token: attributes.input as unknown as TurnRecord,
       isPlain: textAt(attributes, "triggers_replace")?.startsWith(SALTED) === false,
     }))
     .sort((a, b) => b.token.serial - a.token.serial);
@@ -96,7 +96,10 @@ export function readLedger(state: State): Ledger {
   };
 }
 
-export function mergeDeclared(old: Token["declared"], current: Token["declared"]): Token["declared"] {
+export function mergeDeclared(
+  old: TurnRecord["declared"],
+  current: TurnRecord["declared"],
+): TurnRecord["declared"] {
   const merged = { ...old };
   for (const [block, paths] of Object.entries(current))
     merged[block] = [...new Set([...(old[block] ?? []), ...paths])];

@@ -1,4 +1,5 @@
 import type { Address } from "./address";
+import { mapValues } from "./collections";
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
@@ -158,24 +159,6 @@ function sameText(stored: string, declared: string): boolean {
   );
 }
 
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
-export function mapValues<T, U>(
-  object: Record<string, T>,
-  change: (value: T, key: string) => U,
-): Record<string, U> {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
-}
-
 /** A value with each scalar and unknown inside it exchanged. What stays the same is not copied. */
 export function mapLeaves(value: Value, change: (leaf: Value, path: Path) => Value, path: Path = ""): Value {
   if (Array.isArray(value)) {
@@ -199,11 +182,4 @@ export function withValue(attributes: Attributes, path: Path, value: Value | und
 /** Whether one of two paths holds the other. */
 export function overlap(a: Path, b: Path): boolean {
   return isWithin(a, b) || isWithin(b, a);
-}
-
-/** `start` and everything that `next` leads to from there. */
-export function closure<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
-  const found = new Set(start);
-  for (const item of found) for (const other of next(item)) found.add(other);
-  return found;
 }

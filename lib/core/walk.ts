@@ -1,7 +1,7 @@
 /** Takes a value through a sequence of others, an apply each, with waits between them. */
 
 import { type Change, stays } from "./change";
-import { before, type Details, type Findings, notAfter, step, stepOf } from "./findings";
+import { type Details, type Findings, notAfter, runsBefore, step, stepOf } from "./findings";
 import { type Edit, idOf, isSoak, type StepId, type Wait, type Written } from "./step";
 import type { Path } from "./value";
 
@@ -41,7 +41,7 @@ export function* walk(change: Change, { paths, stops, end = {}, gates = [] }: Wa
     }
     const id = stopOf(change, paths[0], name);
     yield step(id, { ...words, until, waits: [...pending, ...waits] });
-    if (previous) yield before(previous, id);
+    if (previous) yield runsBefore(previous, id);
     previous = id;
     until = Object.entries(values).map(([path, value]): Edit => ({ at, op: "set", path, value }));
     pending = then.map((wait) => (isSoak(wait) ? { ...wait, startedBy: idOf(id) } : wait));
@@ -50,10 +50,10 @@ export function* walk(change: Change, { paths, stops, end = {}, gates = [] }: Wa
   const last = stepOf(change, paths[0]);
   const waits = [...(gates.length > 0 ? [] : pending), ...(end.waits ?? [])];
   yield step(last, { ...end, until: [...until, ...(end.until ?? [])], waits });
-  if (previous) yield before(previous, last);
+  if (previous) yield runsBefore(previous, last);
   for (const gate of gates) {
     yield step(gate, { waits: pending });
-    if (previous) yield before(previous, gate, end.why);
-    yield stays(change) && previous ? before(gate, last) : notAfter(gate, last);
+    if (previous) yield runsBefore(previous, gate, end.why);
+    yield stays(change) && previous ? runsBefore(gate, last) : notAfter(gate, last);
   }
 }

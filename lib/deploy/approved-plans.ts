@@ -5,7 +5,7 @@ import * as path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Failure } from "../core/failure";
 import { isLedger } from "../core/ledger";
-import { shellWord } from "../engine/wording";
+import { shellWord } from "../core/words";
 import { parseJsonFile } from "../terraform/json-file";
 import { type Plan, writesOf } from "../terraform/plan-file";
 import { readFileLimited } from "../terraform/size-limit";

@@ -2,7 +2,7 @@
 
 import * as fs from "node:fs";
 import * as path from "node:path";
-import { listed } from "../core/change";
+import { listed } from "../core/words";
 import { Failure } from "../core/failure";
 import { isObject, type Json, type JsonObject } from "../core/value";
 import { HANDOVER_VARIABLE, takeOver } from "../synth/handover";

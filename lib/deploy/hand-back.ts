@@ -1,7 +1,7 @@
 /** Ends a migration where there is no library to keep its edits up, so that the user's own plan is empty. */
 
 import { blockOf, nameOf, typeOf } from "../core/address";
-import { listed } from "../core/change";
+import { listed } from "../core/words";
 import type { Edit, Phase } from "../core/step";
 import { Draft } from "../render/draft";
 import { applyEdits, describeEdit } from "../render/edits/all";

@@ -4,7 +4,7 @@ import { OWN, typeOf } from "../core/address";
 import type { Intent } from "../core/intent";
 import type { JsonObject } from "../core/value";
 import { placeholdersOf } from "../google/catalog/placeholders";
-import { importIdOf } from "../google/identity";
+import { importIdOf } from "../google/intents";
 import { type Config, needsOf, nodesOf, reach, withNodes } from "../terraform/config";
 import { escape } from "../terraform/expression";
 import { resourcesBefore } from "../terraform/plan-file";

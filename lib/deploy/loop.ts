@@ -2,13 +2,12 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { type Address, isOwn } from "../core/address";
-import { listed } from "../core/change";
+import { listed, shellWord } from "../core/words";
 import { digest } from "../core/digest";
 import { Failure } from "../core/failure";
 import { isLedger } from "../core/ledger";
 import type { State } from "../core/state";
 import type { Phase } from "../core/step";
-import { shellWord } from "../engine/wording";
 import { withIntents } from "../render/intents";
 import type { Message } from "../terraform/messages";
 import { isEmpty, type Plan, writesOf } from "../terraform/plan-file";

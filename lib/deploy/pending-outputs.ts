@@ -1,7 +1,7 @@
 /** Lets `plan` review a stack that reads an output which another stack has yet to deploy. */
 
 import { OWN } from "../core/address";
-import { listed } from "../core/change";
+import { listed } from "../core/words";
 import { forEachLeaf, isObject, type Json } from "../core/value";
 import {
   type Config,

@@ -3,7 +3,7 @@ import * as path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Failure } from "../core/failure";
 import type { Location, State } from "../core/state";
-import { shellWord } from "../engine/wording";
+import { shellWord } from "../core/words";
 import { backendArguments } from "../synth/stack";
 import {
   backendBlockOf,

@@ -2,9 +2,10 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { type Address, isOwn } from "../core/address";
-import { listed } from "../core/change";
+import { listed } from "../core/words";
 import type { Phase, Refusal } from "../core/step";
-import { groupBy, isBlank, isObject, topOf } from "../core/value";
+import { groupBy } from "../core/collections";
+import { isBlank, isObject, topOf } from "../core/value";
 import { PLACEHOLDER } from "../render/edits/omit";
 import { type Plan, type ResourceChange, writesOf } from "../terraform/plan-file";
 

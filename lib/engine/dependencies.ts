@@ -1,7 +1,8 @@
 import { type Change, comes } from "../core/change";
 import { stepOf } from "../core/findings";
 import { Reference, type Step } from "../core/step";
-import { closure, isObject } from "../core/value";
+import { closure } from "../core/collections";
+import { isObject } from "../core/value";
 import type { StepGraph } from "./step-graph";
 
 const RULE = "dependencies";

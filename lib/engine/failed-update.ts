@@ -4,9 +4,9 @@ import { stepOf } from "../core/findings";
 import { isSoak } from "../core/step";
 import { isBlank } from "../core/value";
 import { stopOf } from "../core/walk";
-import { CHAIN_TYPES } from "../google/catalog/placeholders";
+import { CHAIN_TYPES } from "../google/catalog/catalog";
 import { label } from "../google/label";
-import { savesFailedUpdates } from "../google/plan-checks";
+import { savesFailedUpdates } from "../google/failed-updates";
 import type { StepGraph } from "./step-graph";
 
 const RULE = "failed-update";

@@ -3,9 +3,9 @@ import { type Change, copyOf, notReplacedBy, stays } from "../core/change";
 import type { Changes } from "../core/changes";
 import type { Finding, Normaliser } from "../core/findings";
 import { withKnownLinks } from "../core/known-links";
+import { closure } from "../core/collections";
 import {
   type Attributes,
-  closure,
   mapLeaves,
   satisfies,
   Unknown,

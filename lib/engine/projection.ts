@@ -4,14 +4,13 @@ import { type Address, typeOf } from "../core/address";
 import { type Change, comes, copyOf, ownChange } from "../core/change";
 import type { Changes } from "../core/changes";
 import { type Edit, isSoak, type Phase, Reference, type Step, type Wait, type Written } from "../core/step";
+import { groupBy, mapValues } from "../core/collections";
 import {
   type Attributes,
   blocksAt,
-  groupBy,
   isObject,
   isWithin,
   mapLeaves,
-  mapValues,
   satisfies,
   select,
   stepsOf,

@@ -1,10 +1,10 @@
-import { listed } from "../core/change";
+import { listed } from "../core/words";
 import type { Time } from "../core/changes";
 import { type Amendment, isSoak, type Ordering, type Phase, type Refusal, type Step } from "../core/step";
-import { groupBy } from "../core/value";
+import { groupBy } from "../core/collections";
 import { editsOf } from "./holds";
 import type { StepGraph } from "./step-graph";
-import { isPending, remaining, startOf } from "./waits";
+import { isPending, remaining, soakStart } from "./waits";
 
 /**
  * Puts each step in the earliest phase that its orderings and waits allow. Where there are `conflicts` the phases
@@ -46,11 +46,11 @@ function phasesOf(
     for (const step of [...own, ...later]) {
       for (const soak of step.waits.filter(isSoak)) {
         // With no step to start it and no time on record, a clock starts as soon as it can be written down.
-        const unstarted = startOf(soak, time) === undefined ? 1 : 0;
+        const unstarted = soakStart(soak, time) === undefined ? 1 : 0;
         const start = soak.startedBy ? numberOf(graph.steps.get(soak.startedBy)) : unstarted;
         if (start < number) running.add(soak.clock);
         if (start > number || numberOf(step) === number) continue;
-        clocks[soak.clock] = start === number ? "started" : (startOf(soak, time) ?? "carried");
+        clocks[soak.clock] = start === number ? "started" : (soakStart(soak, time) ?? "carried");
       }
     }
     return {

@@ -1,7 +1,8 @@
 /** Joins what the rules have said into one set of steps and orderings. */
 
 import type { Address } from "../core/address";
-import { type Change, listed } from "../core/change";
+import { listed } from "../core/words";
+import type { Change } from "../core/change";
 import type { Changes } from "../core/changes";
 import { type Details, FIRST_STOP, stepOf } from "../core/findings";
 import { doingOf, type Edit, idOf, type Ordering, type Refusal, type Step, type StepId } from "../core/step";

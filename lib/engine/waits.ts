@@ -4,7 +4,7 @@ import type { Time } from "../core/changes";
 import { isSoak, type Phase, type Soak, type Wait } from "../core/step";
 
 /** The moment that a soak counts from, if it has begun. */
-export function startOf({ clock, startedBy, since }: Soak, { clocks }: Time): string | undefined {
+export function soakStart({ clock, startedBy, since }: Soak, { clocks }: Time): string | undefined {
   const start = startedBy ? undefined : (clocks?.[clock] ?? since);
   return start && new Date(start).toISOString();
 }
@@ -14,7 +14,7 @@ export function remaining(wait: Wait, time: Time): Phase["waits"] {
   if (!isSoak(wait)) return [wait];
   // A soak of no length only keeps a clock, which shows that its step has run.
   if (wait.minutes === 0) return [];
-  const start = startOf(wait, time);
+  const start = soakStart(wait, time);
   if (start === undefined) return wait.startedBy || time.clocks ? [wait] : [];
   const end = Date.parse(start) + wait.minutes * 60_000;
   // Terraform tells the time in whole seconds.

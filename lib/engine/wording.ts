@@ -1,11 +1,7 @@
 /** The sentences that synth and the command line share. */
 
 import type { Phase, Refusal } from "../core/step";
-
-/** A word as a POSIX shell needs it written. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
+import { shellWord } from "../core/words";
 
 export function phaseName(stack: string, index: number, count: number): string {
   return index === count - 1 ? stack : `${stack}-phase-${index + 1}`;

@@ -1,4 +1,4 @@
-export { DATA_TYPES, GUARDED_TYPES } from "./catalog/placeholders";
-export { TRACKED_PATHS } from "./general/silent-no-op";
-export { SHIELDED_TYPES } from "./plan-checks";
+export { DATA_TYPES, GUARDED_TYPES } from "./catalog/roles";
+export { TRACKED_PATHS } from "./settings/silent-no-op";
+export { TRIPWIRE_TYPES } from "./plan-checks";
 export { CONSENTS } from "./rules";

@@ -1,5 +1,6 @@
 import { isInModule } from "../core/address";
-import { type Change, cloudName, listed } from "../core/change";
+import { listed } from "../core/words";
+import { type Change, cloudName } from "../core/change";
 
 /** A resource in a sentence: `subnetwork "nodes"`. */
 export function label(change: Change, name = cloudName(change)): string {

@@ -2,12 +2,11 @@
 
 import { type Change, stays } from "../core/change";
 import type { Changes } from "../core/changes";
-import { assuming, type Remark } from "../core/findings";
 import type { Assumption, Phase } from "../core/step";
 import { isOn, lastName, overlap, type Path, textAt, textsAt, type Value, valuesAt } from "../core/value";
 import { isManaged } from "./certificates/certificates";
 import { DIRECT_ATTRIBUTES, MAP_ATTRIBUTE, TLS_PROXIES } from "./certificates/serving";
-import { protectionsOf } from "./general/data-loss";
+import { protectionsOf } from "./data/data-loss";
 import { REMOVE_DEFAULT } from "./gke/pools";
 import { SCHEME } from "./load-balancing/schemes";
 import { ownsRanges, POD_RANGE_NAMES, rangeEdits, RANGES } from "./network/ranges";
@@ -29,7 +28,7 @@ import { hasTimeout } from "./catalog/catalog";
 import { DATA_TYPES } from "./catalog/roles";
 
 /** A variable, drift or a new provider version can force a replacement that the config and state do not show. */
-export const SHIELDED_TYPES = [
+export const TRIPWIRE_TYPES = [
   ...DATA_TYPES.filter(hasTimeout),
   NODE_POOL,
   SUBNETWORK,
@@ -39,27 +38,6 @@ export const SHIELDED_TYPES = [
   ...PROXIES,
   ...CERTIFICATES,
 ];
-
-/** When an update of any other type fails, the provider saves the planned values to the state all the same. */
-export function savesFailedUpdates(type: string, held: Path[] = []): boolean {
-  // Of a cluster it saves the sets, such as its pod ranges. A held block has computed values, and is left to its rule.
-  if (type === CLUSTER) return held.length === 0;
-  return ![SUBNETWORK, NODE_POOL, ...PROXIES, ...FORWARDING_RULES].includes(type);
-}
-
-/** Those who tried an edit in one apply may have a state that shows the failed update of `path` as done. */
-export function asStored(
-  { context }: Changes,
-  { address: at, before }: Change,
-  path: Path,
-  that: "hasOnly" | "hasOneOf" = "hasOnly",
-): Remark[] {
-  const otherwise = `has another ${path} than the state says, as a failed apply leaves it`;
-  // An update of our own that failed is repeated instead.
-  return context.unfinished?.[at]
-    ? []
-    : [assuming({ at, that, path, values: textsAt(before, path), otherwise })];
-}
 
 /** The settings whose change may need more than one apply. */
 function phasedPaths(changes: Changes, change: Change): Path[] {
@@ -130,7 +108,7 @@ export function planChecks(changes: Changes, phases: Phase[]): Assumption[] {
   // Creating first is how these are renewed safely.
   const isRenewable = (change: Change): boolean =>
     change.createsFirst && [NODE_POOL, ...CERTIFICATES].includes(change.type) && !isManaged(change);
-  const staying = changes.ofType(...SHIELDED_TYPES).filter((one) => stays(one) && !meant.has(one.address));
+  const staying = changes.ofType(...TRIPWIRE_TYPES).filter((one) => stays(one) && !meant.has(one.address));
   const isRefused = phases.length === 0;
   return [
     ...unseen.flatMap((change) => phasedPaths(changes, change).flatMap((path) => holds(change, path))),

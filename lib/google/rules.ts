@@ -1,26 +1,26 @@
 import type { Invariant, Normaliser, Rule } from "../core/findings";
 import { certificateMap } from "./certificates/certificate-map";
 import { certificateOverlap } from "./certificates/certificate-overlap";
-import { hostnames } from "./certificates/hostnames";
-import { createBeforeDestroy } from "./general/create-before-destroy";
-import { data } from "./general/data";
-import { dataLoss } from "./general/data-loss";
-import { deletionPolicy } from "./general/deletion-policy";
-import { detachBeforeDelete } from "./general/detach-before-delete";
-import { googleLimits } from "./general/google-limits";
-import { harmlessEdit } from "./general/harmless-edit";
-import { interruptions } from "./general/interruptions";
-import { namedElsewhere } from "./general/named-elsewhere";
-import { newName } from "./general/new-name";
-import { oneWay } from "./general/one-way";
-import { order } from "./general/order";
-import { prerequisite } from "./general/prerequisite";
-import { otherStack } from "./general/refactoring";
-import { rejectedInPlace } from "./general/rejected-in-place";
-import { replaceInUse } from "./general/replace-in-use";
-import { silentNoOp } from "./general/silent-no-op";
-import { taintedTwins } from "./general/twins";
-import { capacity } from "./gke/capacity";
+import { hostnameInvariant } from "./certificates/hostname-invariant";
+import { createBeforeDestroy } from "./replacing/create-before-destroy";
+import { dataInvariant } from "./data/data-invariant";
+import { dataLoss } from "./data/data-loss";
+import { deletionPolicy } from "./data/deletion-policy";
+import { detachBeforeDelete } from "./replacing/detach-before-delete";
+import { googleLimits } from "./limits/google-limits";
+import { harmlessEdit } from "./settings/harmless-edit";
+import { interruptions } from "./settings/interruptions";
+import { namedElsewhere } from "./stacks/named-elsewhere";
+import { newName } from "./replacing/new-name";
+import { oneWay } from "./settings/one-way";
+import { orderInvariant } from "./replacing/order-invariant";
+import { prerequisite } from "./settings/prerequisite";
+import { otherStack } from "./stacks/refactoring";
+import { rejectedInPlace } from "./settings/rejected-in-place";
+import { replaceInUse } from "./replacing/replace-in-use";
+import { silentNoOp } from "./settings/silent-no-op";
+import { taintedTwins } from "./replacing/twins";
+import { capacityInvariant } from "./gke/capacity-invariant";
 import { gkeVersions } from "./gke/versions";
 import { unmetNeeds } from "./settings/needs-rules";
 import { nodePool } from "./gke/node-pool";
@@ -28,7 +28,7 @@ import { podRange } from "./gke/pod-range";
 import { poolTwins } from "./gke/pool-twins";
 import { addressChange } from "./load-balancing/address-change";
 import { armorRules } from "./load-balancing/armor-rules";
-import { ips } from "./load-balancing/ip-invariant";
+import { ipInvariant } from "./load-balancing/ip-invariant";
 import { keepIp } from "./load-balancing/keep-ip";
 import { schemeMigration } from "./load-balancing/scheme-migration";
 import { addressHandover } from "./network/address-handover";
@@ -93,7 +93,13 @@ export const RULES: readonly Rule[] = [
   unmetNeeds,
 ];
 
-export const INVARIANTS: readonly Invariant[] = [hostnames, ips, data, capacity, order];
+export const INVARIANTS: readonly Invariant[] = [
+  hostnameInvariant,
+  ipInvariant,
+  dataInvariant,
+  capacityInvariant,
+  orderInvariant,
+];
 
 /** The ids that users can write in `allow`. The first names a particular cause of another's refusal. */
 export const CONSENTS: readonly string[] = [

@@ -7,7 +7,8 @@ import { type Body, bodyOf, declaresPath, ignoredPaths, singleBlock } from "../t
 import { digest, sha256 } from "../core/digest";
 import { codeOf, formatTraversal, literalCode, literalJson } from "../terraform/expression";
 import type { Assumption, LiveAssumption, PlanTimeCondition } from "../core/step";
-import { groupBy, isObject, isWithin, type Json, type Path, stepsOf, textAt } from "../core/value";
+import { groupBy } from "../core/collections";
+import { isObject, isWithin, type Json, type Path, stepsOf, textAt } from "../core/value";
 import { refusalText } from "../engine/wording";
 import { type Draft, NEVER } from "./draft";
 import { freezePath, ignoredAs } from "./edits/freeze";

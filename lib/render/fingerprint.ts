@@ -1,7 +1,8 @@
 import { type Address, typeOf } from "../core/address";
 import { digest } from "../core/digest";
 import { ORIGIN, SALTED } from "../core/ledger";
-import { forEachLeaf, isObject, type Json, mapValues } from "../core/value";
+import { mapValues } from "../core/collections";
+import { forEachLeaf, isObject, type Json } from "../core/value";
 import { type Config, isResource, needsOf, type Nodes, reach, splitReference } from "../terraform/config";
 import { isTemplate, rewriteJson, traversalsIn } from "../terraform/expression";
 import { isSecretName, isWriteOnly } from "../terraform/sensitive";

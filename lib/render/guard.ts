@@ -7,9 +7,10 @@
 import { type Address, OWN } from "../core/address";
 import { digest } from "../core/digest";
 import { escape, literalCode, literalJson } from "../terraform/expression";
-import { CLAIM, DONE, FORMAT, type Ledger, type Origin, ORIGIN, type Token } from "../core/ledger";
+import { CLAIM, DONE, FORMAT, type Ledger, type Origin, ORIGIN, type TurnRecord } from "../core/ledger";
 import { LONG_AGO, type Phase } from "../core/step";
-import { groupBy, type Json, mapValues } from "../core/value";
+import { groupBy, mapValues } from "../core/collections";
+import type { Json } from "../core/value";
 import type { Draft } from "./draft";
 import type { Fingerprint } from "./fingerprint";
 
@@ -27,7 +28,7 @@ export interface Turn {
   readonly previous?: Head;
   /** As the state had it when the phases were planned. */
   readonly ledger: Ledger;
-  readonly notes: Pick<Token, "declared" | "whole">;
+  readonly notes: Pick<TurnRecord, "declared" | "whole">;
 }
 
 /** A claim has the `triggers_replace` of the `done` that it was, and must not be replaced for it. */

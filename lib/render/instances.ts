@@ -1,7 +1,7 @@
 /** Takes single instances out of the block that declares them. */
 
 import { type Address, blockOf, declarationOf, isInKeyedModule, keyOf, moduleOf } from "../core/address";
-import { groupBy } from "../core/value";
+import { groupBy } from "../core/collections";
 import { type Body, bodyOf, splitReference } from "../terraform/config";
 import { codeOf, formatTraversal, literalCode, rewriteJson } from "../terraform/expression";
 import { CannotHold } from "./cannot-hold";

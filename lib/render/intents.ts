@@ -5,7 +5,7 @@ import { addressOfIntent, type Intent } from "../core/intent";
 import type { State } from "../core/state";
 import type { Edit } from "../core/step";
 import { type Attributes, type Json, type JsonObject, textAt, unknownsIn } from "../core/value";
-import { importIdOf, isInState, NAMING } from "../google/identity";
+import { importIdOf, isInState, NAMING } from "../google/intents";
 import { bodyOf, type Config, nodesOf, withNodes } from "../terraform/config";
 import { literalCode } from "../terraform/expression";
 import { isSensitive } from "../terraform/sensitive";

@@ -2,7 +2,7 @@
 
 import { FORMAT, type Ledger } from "../core/ledger";
 import { refused, type Verdict } from "../engine/verdict";
-import { DATA_TYPES, GUARDED_TYPES, SHIELDED_TYPES, TRACKED_PATHS } from "../google";
+import { DATA_TYPES, GUARDED_TYPES, TRIPWIRE_TYPES, TRACKED_PATHS } from "../google";
 import type { Config } from "../terraform/config";
 import type { ConfigSource } from "../terraform/config-source";
 import { renderPhases, type PlanTimeChecks, type GuardedCatalog } from "./render";
@@ -10,7 +10,7 @@ import { renderPhases, type PlanTimeChecks, type GuardedCatalog } from "./render
 export const WATCHED: GuardedCatalog = {
   guardedTypes: GUARDED_TYPES,
   keptTypes: [...GUARDED_TYPES, ...DATA_TYPES],
-  shieldedTypes: SHIELDED_TYPES,
+  shieldedTypes: TRIPWIRE_TYPES,
   trackedPaths: TRACKED_PATHS,
 };
 

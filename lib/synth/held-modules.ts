@@ -2,7 +2,7 @@
 
 import * as fs from "node:fs";
 import * as path from "node:path";
-import { mapValues } from "../core/value";
+import { mapValues } from "../core/collections";
 import type { Config } from "../terraform/config";
 import { filesOf, filesOfPhase, writeFiles } from "../terraform/module-folder";
 import { asIfIn, childKey, heldModules, installedModules } from "../terraform/module-tree";

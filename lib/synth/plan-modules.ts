@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import * as path from "node:path";
 import { moduleCallOf } from "../core/address";
-import { listed } from "../core/change";
+import { listed } from "../core/words";
 import type { Location, State } from "../core/state";
 import { Unknown } from "../core/value";
 import type { Neighbour } from "../core/changes";

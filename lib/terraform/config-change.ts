@@ -2,11 +2,11 @@ import { type Address, typeOf } from "../core/address";
 import type { Action, Change } from "../core/change";
 import { type Body, declaresPath, ignoredPaths, singleBlock } from "./config";
 import type { Stored } from "../core/state";
+import { mapValues } from "../core/collections";
 import {
   type Attributes,
   isObject,
   isWithin,
-  mapValues,
   type Path,
   satisfies,
   Unknown,

@@ -12,7 +12,8 @@ import {
 import type { Change } from "../core/change";
 import { isLedger } from "../core/ledger";
 import type { State, Stored } from "../core/state";
-import { type Attributes, groupBy } from "../core/value";
+import { groupBy } from "../core/collections";
+import type { Attributes } from "../core/value";
 import type { Calculator } from "./calculator";
 import { bodyOf, type Config, isResource, nodesOf } from "./config";
 import { ConfigChange } from "./config-change";

@@ -2,7 +2,8 @@
 
 import { type Address, blockOf } from "../core/address";
 import { asTraversal, type Traversal, traversalsIn } from "./expression";
-import { groupBy, isObject, type Json, type JsonObject, type Path } from "../core/value";
+import { groupBy } from "../core/collections";
+import { isObject, type Json, type JsonObject, type Path } from "../core/value";
 
 export type Body = JsonObject;
 type Blocks = Record<string, Record<string, Body>>;

@@ -1,7 +1,8 @@
 /** Finds references in Terraform expressions and writes expressions. It evaluates nothing. */
 
 import { type InstanceKey, parseKey } from "../core/address";
-import { isObject, type Json, mapValues } from "../core/value";
+import { mapValues } from "../core/collections";
+import { isObject, type Json } from "../core/value";
 
 /** A piece of a template: literal text, an interpolation's code, or a `%{ }` directive's code. */
 export type Part = { text: string } | { code: string; directive: boolean };

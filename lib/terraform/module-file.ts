@@ -1,6 +1,7 @@
 /** One file of a module, in HCL or JSON, as a `Config`. */
 
-import { isObject, type Json, type JsonObject, mapValues } from "../core/value";
+import { mapValues } from "../core/collections";
+import { isObject, type Json, type JsonObject } from "../core/value";
 import { type Body, type Config, singleBlock } from "./config";
 import { convertHcl } from "./hcl";
 import { parseJsonFile } from "./json-file";

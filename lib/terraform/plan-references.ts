@@ -1,6 +1,7 @@
 import { type Address, blockOf, instanceOf, keyOf } from "../core/address";
 import { asTraversal } from "./expression";
-import { groupBy, isObject, type Json, type JsonObject } from "../core/value";
+import { groupBy } from "../core/collections";
+import { isObject, type Json, type JsonObject } from "../core/value";
 import type { ModuleConfig, Plan, ResourceChange } from "./plan-file";
 
 const MODULE = /module\.([\w-]+)(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?/g;

@@ -2,16 +2,8 @@ import { type Address, type InstanceKey, instanceOf } from "../core/address";
 import { type Change, stays } from "../core/change";
 import { type Body, isResource, type Nodes, singleBlock, splitReference } from "./config";
 import { asTraversal, codeOf, isTemplate, parseTemplate, rewriteCode, type Traversal } from "./expression";
-import {
-  type Attributes,
-  isObject,
-  type Json,
-  mapValues,
-  select,
-  Unknown,
-  unknownsIn,
-  type Value,
-} from "../core/value";
+import { mapValues } from "../core/collections";
+import { type Attributes, isObject, type Json, select, Unknown, unknownsIn, type Value } from "../core/value";
 import { argument, type Calculator } from "./calculator";
 import { choiceIn, unwrapped } from "./choice";
 

@@ -1,16 +1,8 @@
 /** What Terraform marks as sensitive, in a state and in a plan. Nothing else reads those marks. */
 
 import type { State, Stored } from "../core/state";
-import {
-  forEachLeaf,
-  isObject,
-  isWithin,
-  type Json,
-  mapValues,
-  type Path,
-  type Value,
-  valuesAt,
-} from "../core/value";
+import { mapValues } from "../core/collections";
+import { forEachLeaf, isObject, isWithin, type Json, type Path, type Value, valuesAt } from "../core/value";
 import type { Plan } from "./plan-file";
 
 export const HIDDEN = "(sensitive)";

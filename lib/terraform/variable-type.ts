@@ -1,6 +1,7 @@
 /** What a variable's type adds to the value that it is given. */
 
-import { type Attributes, isObject, mapValues, type Value } from "../core/value";
+import { mapValues } from "../core/collections";
+import { type Attributes, isObject, type Value } from "../core/value";
 import { endOfCode, endOfComment } from "./expression";
 
 /**

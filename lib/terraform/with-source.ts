@@ -1,5 +1,5 @@
 import type { State } from "../core/state";
-import { mapValues } from "../core/value";
+import { mapValues } from "../core/collections";
 import { Calculator } from "./calculator";
 import type { Config } from "./config";
 import { ConfigSource } from "./config-source";

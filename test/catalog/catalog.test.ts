@@ -2,13 +2,9 @@
 
 import * as fs from "node:fs";
 import * as path from "node:path";
-import {
-  CATALOG_TYPES,
-  DATA_TYPES,
-  GUARDED_TYPES,
-  placeholdersOf,
-  REPLACEABLE_TYPES,
-} from "../../lib/google/catalog/placeholders";
+import { CATALOG_TYPES } from "../../lib/google/catalog/catalog";
+import { DATA_TYPES, GUARDED_TYPES, REPLACEABLE_TYPES } from "../../lib/google/catalog/roles";
+import { placeholdersOf } from "../../lib/google/catalog/placeholders";
 import { entryOf, schemaFlags } from "./generator/entry";
 import { Provider } from "./generator/provider";
 import { GENERATED, indexOf, VERSIONS } from "./generator/providers";

@@ -1,4 +1,4 @@
-import { GUARDED_TYPES } from "../../lib/google/catalog/placeholders";
+import { GUARDED_TYPES } from "../../lib/google/catalog/roles";
 import { attributesOf } from "../../lib/google/catalog/catalog";
 import { fingerprintOf } from "../../lib/render/fingerprint";
 import { fromState } from "../../lib/synth/migration";

@@ -1,4 +1,4 @@
-import { problemsOf } from "../../lib/google/limits";
+import { problemsOf } from "../../lib/google/limits/limits";
 
 export const UNKNOWN = "${var.later}";
 

@@ -1,4 +1,4 @@
-import { problemsOf } from "../../lib/google/limits";
+import { problemsOf } from "../../lib/google/limits/limits";
 import { checkRows, times, UNKNOWN } from "./table";
 
 const classic = (n: number) => times(n, (i) => `projects/p/global/sslCertificates/c${i}`);

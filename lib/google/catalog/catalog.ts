@@ -111,8 +111,8 @@ export function topAttributesOf(type: string, version?: ProviderVersion): Attrib
 
 /** Between the catalog's two versions, only what both do is sure. */
 function replacing(type: string, version: ProviderVersion, found: Attribute, old: Attribute): readonly Way[] {
-  const turn = REPLACEMENT_HISTORY.find((row) => row.type === type && row.paths.includes(found.path));
-  if (turn) return isFrom(version, turn.from) === turn.replaces ? WAYS : [];
+  const shift = REPLACEMENT_HISTORY.find((row) => row.type === type && row.paths.includes(found.path));
+  if (shift) return isFrom(version, shift.from) === shift.replaces ? WAYS : [];
   return isFrom(version, NEWEST)
     ? found.replaces
     : found.replaces.filter((way) => old.replaces.includes(way));

@@ -1,6 +1,6 @@
 import type { Path } from "../../core/value";
 
-interface Turn {
+interface Shift {
   readonly type: string;
   readonly paths: readonly Path[];
   /** The first provider version that does as `replaces` says. */
@@ -8,10 +8,10 @@ interface Turn {
   readonly replaces: boolean;
 }
 
-/** Before the first of the turns below, and the last version whose changelog has been read. */
+/** Before the first of the shifts below, and the last version whose changelog has been read. */
 export const [FIRST_VERSION, LAST_VERSION] = ["6.0", "7.45"];
 
-const turn = (type: string, paths: string, from: string, replaces: boolean): Turn => ({
+const shift = (type: string, paths: string, from: string, replaces: boolean): Shift => ({
   type: `google_${type}`,
   paths: paths.split(" "),
   from,
@@ -22,16 +22,16 @@ const turn = (type: string, paths: string, from: string, replaces: boolean): Tur
  * Where an edit began or ceased to replace a resource, from the provider's changelog up to 7.45.0. An attribute
  * that began to is one that Google never changed in place.
  */
-export const REPLACEMENT_HISTORY: readonly Turn[] = [
-  turn("compute_security_policy", "type", "6.12", true),
-  turn("network_security_address_group", "capacity", "6.40", true),
-  turn("compute_region_backend_service", "network", "7.4", true),
-  turn("network_security_gateway_security_policy", "name location", "7.45", true),
-  turn(
+export const REPLACEMENT_HISTORY: readonly Shift[] = [
+  shift("compute_security_policy", "type", "6.12", true),
+  shift("network_security_address_group", "capacity", "6.40", true),
+  shift("compute_region_backend_service", "network", "7.4", true),
+  shift("network_security_gateway_security_policy", "name location", "7.45", true),
+  shift(
     "certificate_manager_certificate",
     "self_managed self_managed.certificate_pem self_managed.pem_certificate self_managed.pem_private_key self_managed.private_key_pem",
     "7.41",
     false,
   ),
-  turn("sql_database_instance", "settings.disk_type", "7.44", false),
+  shift("sql_database_instance", "settings.disk_type", "7.44", false),
 ];

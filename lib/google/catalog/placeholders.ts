@@ -1,9 +1,6 @@
 import type { JsonObject } from "../../core/value";
 import { attributesOf, entryOf } from "./catalog";
 
-export { CATALOG_TYPES, CHAIN_TYPES } from "./catalog";
-export { DATA_TYPES, GUARDED_TYPES, REPLACEABLE_TYPES } from "./roles";
-
 /** The least that the provider takes as a resource of a type, to keep a deleted one declared. */
 export function placeholdersOf(type: string): JsonObject | undefined {
   const placeholders = entryOf(type)?.placeholders;

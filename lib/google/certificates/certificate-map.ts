@@ -1,13 +1,14 @@
 import { type Change, comes, differs, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
-import { before, type Findings, notAfter, type Rule, startOf, step, stepOf } from "../../core/findings";
+import { type Findings, notAfter, type Rule, runsBefore, startOf, step, stepOf } from "../../core/findings";
 import { idOf, LONG_AGO, type Readiness, type Soak, type StepId } from "../../core/step";
-import { groupBy, textAt } from "../../core/value";
-import { without } from "../general/references";
+import { groupBy } from "../../core/collections";
+import { textAt } from "../../core/value";
+import { without } from "../references";
 import { label } from "../label";
 import { CLASSIC_MANAGED, MAP_ENTRY } from "../types";
 import { isManaged, isServing, issued, needsTraffic, SOAK_MINUTES } from "./certificates";
-import { type Handover, handovers, rulesOf } from "./front-ends";
+import { rulesOf, type Succession, successions } from "./front-ends";
 import {
   covering,
   directOf,
@@ -28,7 +29,7 @@ export const certificateMap: Rule = {
   consentable: true,
   *find(changes) {
     const entriesChange = changes.ofType(MAP_ENTRY).some(({ action }) => action !== "none");
-    for (const handover of changes.fact(handovers)) {
+    for (const handover of changes.fact(successions)) {
       const { proxy, gates } = handover;
       const switched = switchesMap(changes, handover);
       const own = switched && gates.length === 0 ? stepOf(proxy, MAP_ATTRIBUTE) : undefined;
@@ -59,7 +60,7 @@ function* switchMap(changes: Changes, proxy: Change): Findings {
 /** What takes over a hostname has to be active before the steps that `switches` to its map, or its old entry goes. */
 function* awaitEntries(
   changes: Changes,
-  { proxy, next }: Handover,
+  { proxy, next }: Succession,
   switches: StepId[] | undefined,
 ): Findings {
   const offers = offersOf(changes, next, "after") ?? [];
@@ -101,12 +102,12 @@ function* awaitActive(part: Change, waiting: StepId): Findings {
   if (isEntry || isManaged(part)) yield step(waiting, { waits: [isEntry ? entryActive : issued(part)] });
   const why = "What takes over a hostname in a map has to be active first.";
   if (comes(part) || (isEntry && part.action === "update" && differs(part, "certificates")))
-    yield before(stepOf(part, "certificates"), waiting, why);
+    yield runsBefore(stepOf(part, "certificates"), waiting, why);
 }
 
 function* detachCertificates(
   changes: Changes,
-  { proxy, next, gates }: Handover,
+  { proxy, next, gates }: Succession,
   attach: StepId | undefined,
 ): Findings {
   const [old, wanted] = [directOf(changes, proxy, "before"), directOf(changes, next, "after")];
@@ -124,7 +125,7 @@ function* detachCertificates(
   yield step(startOf(proxy, DIRECT), { why, waits });
   if (isDropped)
     yield step(stepOf(proxy, DIRECT), { says: `detach the old certificates from ${label(proxy)}` });
-  if (attach) yield before(attach, startOf(proxy, DIRECT));
+  if (attach) yield runsBefore(attach, startOf(proxy, DIRECT));
 }
 
 /** No reference leads from a proxy to its map's entries, so Terraform would delete them while the map still serves. */
@@ -138,7 +139,8 @@ function* keepEntries(changes: Changes): Findings {
     const steps = entries.map((entry) => stepOf(entry));
     for (const entry of entries) {
       for (const heir of coming.get(keyOf(entry, "before")) ?? [])
-        if (heir !== entry) yield before(stepOf(entry), stepOf(heir), "A map has one entry for a hostname.");
+        if (heir !== entry)
+          yield runsBefore(stepOf(entry), stepOf(heir), "A map has one entry for a hostname.");
     }
     for (const proxy of changes.ofType(...TLS_PROXIES).filter(({ before }) => before)) {
       const serves = mapOf(changes, proxy, "before")?.target === map;
@@ -156,12 +158,12 @@ function* keepEntries(changes: Changes): Findings {
       for (const id of steps) {
         yield step(id, { waits });
         if (!detach) continue;
-        const isRemoved = goes(proxy) && !changes.fact(handovers).some((one) => one.proxy === proxy);
+        const isRemoved = goes(proxy) && !changes.fact(successions).some((one) => one.proxy === proxy);
         // A rule in another stack would keep the proxy, and it would serve on with no entries.
         const isKnown = rulesOf(changes, proxy, "before").length > 0;
         yield isRemoved && isKnown
           ? notAfter(detach, id)
-          : before(detach, id, "The map serves until it is detached.");
+          : runsBefore(detach, id, "The map serves until it is detached.");
       }
     }
   }
@@ -173,7 +175,9 @@ function* announceLastCertificates(changes: Changes): Findings {
   if (mapped.length === 0) return;
   for (const certificate of changes.ofType(CLASSIC_MANAGED).filter(({ action }) => action === "delete")) {
     const users = changes.usersOf(certificate, "before").map(({ from }) => from);
-    const nexts = changes.fact(handovers).flatMap(({ proxy, next }) => (users.includes(proxy) ? [next] : []));
+    const nexts = changes
+      .fact(successions)
+      .flatMap(({ proxy, next }) => (users.includes(proxy) ? [next] : []));
     if (
       !isServing(changes, certificate, "before") ||
       (users.length > 0 && !nexts.some((next) => mapped.includes(next)))

@@ -1,10 +1,10 @@
 import { stays } from "../../core/change";
 import type { Rule } from "../../core/findings";
 import { walk } from "../../core/walk";
-import { hasStandIn } from "../general/twins";
+import { hasStandIn } from "../replacing/twins";
 import { label } from "../label";
 import { MAP_ENTRY } from "../types";
-import { CAPACITY, overlapOf, planOf, roomFor } from "./overlap";
+import { CAPACITY, overlapOf, roomFor, routeOf } from "./overlap";
 import { TLS_PROXIES } from "./serving";
 
 /** A managed certificate takes time to be issued, and a classic one is issued only while it is attached. */
@@ -16,7 +16,7 @@ export const certificateOverlap: Rule = {
       for (const attribute in CAPACITY) {
         // The way to a twin and back has its own overlaps.
         if (changes.links(holder, "before", attribute).some((link) => hasStandIn(changes, link))) continue;
-        const { now, goal, gates } = planOf(changes, holder, attribute);
+        const { now, goal, gates } = routeOf(changes, holder, attribute);
         const stop = overlapOf(changes, holder, attribute, now, goal);
         if (!stop) continue;
         const says = stays(holder) ? `detach the old certificates from ${label(holder)}` : undefined;

@@ -4,13 +4,13 @@ import { type Change, comes, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
 import { startOf } from "../../core/findings";
 import type { StepId } from "../../core/step";
-import { groupBy } from "../../core/value";
-import { ruleHeirs } from "../general/identity";
+import { groupBy } from "../../core/collections";
+import { ruleHeirs } from "../replacing/identity";
 import { FORWARDING_RULES } from "../types";
 import { TLS_PROXIES } from "./serving";
 
 /** A proxy that serves now, and the one that serves in its place afterwards, which may be the same. */
-export interface Handover {
+export interface Succession {
   readonly proxy: Change;
   readonly next: Change;
   /** The steps in which forwarding rules leave it. None where it stays in its place. */
@@ -36,7 +36,7 @@ function nextProxy(changes: Changes, rule: Change): Change | undefined {
   return same?.find((one) => rulesOf(changes, one, "after").some(comes));
 }
 
-export function handovers(changes: Changes): Handover[] {
+export function successions(changes: Changes): Succession[] {
   const moves = changes.ofType(...FORWARDING_RULES).flatMap((rule) => {
     const [[proxy], next] = [changes.targets(rule, "before", "target"), nextProxy(changes, rule)];
     if (!proxy || !next || (proxy === next && stays(proxy))) return [];

@@ -5,10 +5,10 @@ import type { Changes } from "../../core/changes";
 import { type Findings, refusal } from "../../core/findings";
 import type { StepId } from "../../core/step";
 import type { Stop } from "../../core/walk";
-import { type Item, itemsOf, without } from "../general/references";
+import { type Named, namedIn, without } from "../references";
 import { label } from "../label";
-import { covers, createdAt, hostnamesOf, isManaged, issued, isServing, overlapSoak } from "./certificates";
-import { handovers } from "./front-ends";
+import { covers, createdAt, hostnamesOf, isManaged, isServing, issued, overlapSoak } from "./certificates";
+import { successions } from "./front-ends";
 import { DIRECT_ATTRIBUTES, mapOf } from "./serving";
 
 /** The attributes that hold certificates, and how many Google takes in each. */
@@ -22,17 +22,17 @@ export const CAPACITY: Record<string, number | undefined> = {
  * What an attribute names now, and what it has to come to. A user that goes keeps what it has, but a proxy takes on
  * the certificates of its successor, since Google issues some only while they serve.
  */
-export function planOf(
+export function routeOf(
   changes: Changes,
   user: Change,
   attribute: string,
-): { now: Item[]; goal: Item[]; gates: StepId[] } {
-  const now = itemsOf(changes, user, "before", attribute);
-  const left = changes.fact(handovers).filter(({ proxy, gates }) => proxy === user && gates.length > 0);
+): { now: Named[]; goal: Named[]; gates: StepId[] } {
+  const now = namedIn(changes, user, "before", attribute);
+  const left = changes.fact(successions).filter(({ proxy, gates }) => proxy === user && gates.length > 0);
   const gates = DIRECT_ATTRIBUTES.includes(attribute) ? left.flatMap((one) => one.gates) : [];
   const next = gates.length > 0 ? left[0]?.next : undefined;
-  const inherited = next && !mapOf(changes, next, "after") ? itemsOf(changes, next, "after", attribute) : [];
-  const own = stays(user) ? itemsOf(changes, user, "after", attribute) : now;
+  const inherited = next && !mapOf(changes, next, "after") ? namedIn(changes, next, "after", attribute) : [];
+  const own = stays(user) ? namedIn(changes, user, "after", attribute) : now;
   const waitsFor = inherited.some(({ target }) => target && isManaged(target));
   if (
     waitsFor &&
@@ -52,8 +52,8 @@ export function overlapOf(
   changes: Changes,
   holder: Change,
   attribute: string,
-  from: Item[],
-  to: Item[],
+  from: Named[],
+  to: Named[],
 ): Stop | undefined {
   if (
     !CAPACITY[attribute] ||
@@ -61,7 +61,7 @@ export function overlapOf(
     (stays(holder) && mapOf(changes, holder, "after"))
   )
     return undefined;
-  const works = ({ target, value }: Item): boolean =>
+  const works = ({ target, value }: Named): boolean =>
     !target || typeof value !== "string" || isServing(changes, target, "before");
   const [dropped, added] = [without(from, to).filter(works), without(to, from)];
   const asked = (changes.soakMinutes(holder) ?? 0) > 0;
@@ -90,7 +90,7 @@ export function overlapOf(
 }
 
 /** Whether a certificate takes over a hostname, as far as can be told. */
-function inherits(certificate: Change, dropped: Item[]): boolean {
+function inherits(certificate: Change, dropped: Named[]): boolean {
   const hostnames = hostnamesOf(certificate, certificate.after ? "after" : "before");
   return dropped.some(({ target, value }) => {
     const old =

@@ -1,4 +1,4 @@
-import { isAbsent, isEmpty, type Limits, membersOf, quote, textOf } from "../limit-values";
+import { isAbsent, isEmpty, type Limits, membersOf, quote, textOf } from "../limits/values";
 
 const CLASSIC = { attribute: "ssl_certificates", kind: "classic", most: 15, path: /\/sslCertificates\// };
 const MANAGER = {

@@ -3,7 +3,7 @@
 import type { Change } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
 import { textAt } from "../../core/value";
-import { type Item, itemsOf, without } from "../general/references";
+import { type Named, namedIn, without } from "../references";
 import { PROXIES, SSL_PROXY } from "../types";
 import { canonical, covers, entriesOf, hostnamesOf, isServing, wildcardOf } from "./certificates";
 
@@ -16,15 +16,15 @@ export interface Offer {
   readonly entry?: Change;
   /** Absent where it is offered for every name. */
   readonly hostname?: string;
-  readonly certificates: Item[];
+  readonly certificates: Named[];
 }
 
-export function mapOf(changes: Changes, proxy: Change, side: Side): Item | undefined {
-  return itemsOf(changes, proxy, side, MAP_ATTRIBUTE)[0];
+export function mapOf(changes: Changes, proxy: Change, side: Side): Named | undefined {
+  return namedIn(changes, proxy, side, MAP_ATTRIBUTE)[0];
 }
 
-export function directOf(changes: Changes, proxy: Change, side: Side): Item[] {
-  return DIRECT_ATTRIBUTES.flatMap((attribute) => itemsOf(changes, proxy, side, attribute));
+export function directOf(changes: Changes, proxy: Change, side: Side): Named[] {
+  return DIRECT_ATTRIBUTES.flatMap((attribute) => namedIn(changes, proxy, side, attribute));
 }
 
 /** A map overrides every certificate that is attached directly. `undefined` if it is not in the stack. */
@@ -37,7 +37,7 @@ export function offersOf(changes: Changes, proxy: Change, side: Side): Offer[] |
     return {
       entry,
       hostname: hostname && canonical(hostname),
-      certificates: itemsOf(changes, entry, side, "certificates"),
+      certificates: namedIn(changes, entry, side, "certificates"),
     };
   });
 }
@@ -50,7 +50,7 @@ export function picker(offers: Offer[]): (hostname: string) => Offer | undefined
 }
 
 /** Offers with only some of their certificates. Inferred: an entry with none that works is passed over. */
-export function narrowed(offers: Offer[], keep: (item: Item) => boolean): Offer[] {
+export function narrowed(offers: Offer[], keep: (item: Named) => boolean): Offer[] {
   return offers
     .map((offer) => ({ ...offer, certificates: offer.certificates.filter(keep) }))
     .filter(({ certificates }) => certificates.length > 0);
@@ -86,8 +86,8 @@ export function servedBy(changes: Changes, proxy: Change): Map<string, Offer> {
 
 export function switchesMap(changes: Changes, { proxy, next }: Record<"proxy" | "next", Change>): boolean {
   const [old, wanted] = [
-    itemsOf(changes, proxy, "before", MAP_ATTRIBUTE),
-    itemsOf(changes, next, "after", MAP_ATTRIBUTE),
+    namedIn(changes, proxy, "before", MAP_ATTRIBUTE),
+    namedIn(changes, next, "after", MAP_ATTRIBUTE),
   ];
   return without(old, wanted).length + without(wanted, old).length > 0;
 }

@@ -10,7 +10,7 @@ import {
   repeats,
   type Spelling,
   textOf,
-} from "../limit-values";
+} from "../limits/values";
 import {
   findShortfall,
   NEEDED_HOURS,
@@ -20,7 +20,7 @@ import {
   SHORTEST_HOURS,
 } from "./maintenance-availability";
 import { type Reading, readPeriod, readWindow } from "./maintenance-window";
-import { DAY, formatTimestamp, HOUR } from "../timestamp";
+import { DAY, formatTimestamp, HOUR } from "../limits/timestamp";
 
 const MOST_EXCLUSIONS = 20;
 const MOST_FREEZES = 3;

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from "../timestamp";
+import { DAY, HOUR } from "../limits/timestamp";
 
 // Google's pages give both 32 and 92 days. A policy that fails over 92 days fails over 32 too.
 export const ROLLING_DAYS = 92;

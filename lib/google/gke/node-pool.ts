@@ -1,10 +1,10 @@
 import { type Change, comes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
-import { before, type Findings, type Rule, step, stepOf } from "../../core/findings";
+import { type Findings, type Rule, runsBefore, step, stepOf } from "../../core/findings";
 import { idOf, LONG_AGO, type StepId } from "../../core/step";
 import { isOn } from "../../core/value";
 import { walk } from "../../core/walk";
-import { isTwin, removalOf } from "../general/twins";
+import { isTwin, removalOf } from "../replacing/twins";
 import { label } from "../label";
 import { isReplacedInPlace } from "./pool-twins";
 import {
@@ -46,7 +46,7 @@ export const nodePool: Rule = {
           pools,
         );
       if (typeof cluster === "object" && removesDefaultPool(cluster))
-        for (const pool of arriving) yield before(stepOf(pool), stepOf(cluster, REMOVE_DEFAULT), WHY);
+        for (const pool of arriving) yield runsBefore(stepOf(pool), stepOf(cluster, REMOVE_DEFAULT), WHY);
     }
   },
 };
@@ -60,7 +60,7 @@ function* handOver(
   pools: Change[],
   hasHeir = heirs.length > 0,
 ): Findings {
-  for (const heir of heirs) yield before(stepOf(heir), remove);
+  for (const heir of heirs) yield runsBefore(stepOf(heir), remove);
   // Once a new pool runs, only its clock shows that it is new.
   for (const other of pools.filter((pool) => pool !== old && (heirs.includes(pool) || !comes(pool)))) {
     const minutes = changes.soakMinutes(other) ?? changes.soakMinutes(old) ?? 0;

@@ -1,5 +1,6 @@
-import { comes, dependsOn, effective, goes, listed, stays } from "../../core/change";
-import { before, notAfter, refusal, type Rule, startOf, stepOf } from "../../core/findings";
+import { listed } from "../../core/words";
+import { comes, dependsOn, effective, goes, stays } from "../../core/change";
+import { notAfter, refusal, type Rule, runsBefore, startOf, stepOf } from "../../core/findings";
 import { textAt, textsAt, type Value } from "../../core/value";
 import { type Stop, walk } from "../../core/walk";
 import { label } from "../label";
@@ -44,7 +45,7 @@ export const podRange: Rule = {
       for (const pool of leaving.filter(goes)) {
         // Terraform deletes a pool before it updates the cluster only if the state links the two.
         const order =
-          pool.action === "delete" && !pool.createsFirst && dependsOn(pool, cluster) ? notAfter : before;
+          pool.action === "delete" && !pool.createsFirst && dependsOn(pool, cluster) ? notAfter : runsBefore;
         yield order(stepOf(pool), stepOf(cluster, ADDITIONAL_RANGES));
       }
       for (const pool of pools.filter((one) => comes(one) && added.includes(rangeOf(one.after))))

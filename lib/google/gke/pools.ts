@@ -1,6 +1,7 @@
 import { type Change, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
-import { groupBy, isOn, lastName, textAt, type Value } from "../../core/value";
+import { groupBy } from "../../core/collections";
+import { isOn, lastName, textAt, type Value } from "../../core/value";
 import { NODE_POOL } from "../types";
 import { isFrom } from "../versions";
 

@@ -1,5 +1,5 @@
 import type * as rrule from "rrule";
-import { DAY } from "../timestamp";
+import { DAY } from "../limits/timestamp";
 
 const MOST_A_DAY = 24;
 /** After 400 years the calendar repeats, weekdays and all. */

@@ -2,20 +2,20 @@ import { type Change, comes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import {
   assuming,
-  before,
   type Findings,
   isAllowed,
   notAfter,
   type Objection,
   refusal,
   type Rule,
+  runsBefore,
   stepOf,
 } from "../../core/findings";
 import type { LiveAssumption, StepId } from "../../core/step";
 import { textAt } from "../../core/value";
 import { type Stop, stopOf, walk } from "../../core/walk";
 import { label } from "../label";
-import { edits } from "../settings/values";
+import { isEdited } from "../settings/values";
 import { CLUSTER } from "../types";
 import { numbersIn } from "../versions";
 import { poolsByCluster } from "./pools";
@@ -56,7 +56,7 @@ export const gkeVersions: Rule = {
       const asked = changes.context.isPhase ? minorOf(textAt(cluster.before, WANTED)) : NaN;
       const from = !stays(cluster) ? NaN : asked > minorOf(running) ? asked : minorOf(running);
       const to = minorOf(wanted);
-      if (edits(cluster, WANTED) && to > from) yield* upgrade(changes, { cluster, from, to }, pools);
+      if (isEdited(cluster, WANTED) && to > from) yield* upgrade(changes, { cluster, from, to }, pools);
 
       const known = [from, to].filter((minor) => !Number.isNaN(minor));
       if (
@@ -75,7 +75,7 @@ export const gkeVersions: Rule = {
 };
 
 function getsVersion(pool: Change): boolean {
-  return pool.after !== undefined && pool.declares(VERSION) && (comes(pool) || edits(pool, VERSION));
+  return pool.after !== undefined && pool.declares(VERSION) && (comes(pool) || isEdited(pool, VERSION));
 }
 
 function* upgrade(changes: Changes, way: Upgrade, pools: Change[]): Findings {
@@ -122,8 +122,8 @@ function* keepUp(changes: Changes, way: Upgrade, pool: Change): Findings {
       const interrupts = `The nodes of ${label(pool)} are replaced, one after another.`;
       const says = `upgrade ${label(pool)} to 1.${at}`;
       stops.push({ name: `1.${at}`, values: { [VERSION]: `1.${at}` }, says, why, interrupts });
-      if (at > from) yield before(stepTo(way, at), id);
-      yield before(id, stepTo(way, next), why);
+      if (at > from) yield runsBefore(stepTo(way, at), id);
+      yield runsBefore(id, stepTo(way, next), why);
     }
   }
   if (stops.length > 0) {
@@ -134,7 +134,7 @@ function* keepUp(changes: Changes, way: Upgrade, pool: Change): Findings {
   }
 
   const last = stepOf(pool, VERSION);
-  if (endsBefore) yield before(last, endsBefore);
+  if (endsBefore) yield runsBefore(last, endsBefore);
   // A new pool with no version gets that of the control plane. Terraform updates a cluster before its pools.
   const needs = getsVersion(pool) ? Math.min(wanted, to) : comes(pool) ? to - SKEW : NaN;
   if (needs > from) yield notAfter(stepTo(way, needs), last);

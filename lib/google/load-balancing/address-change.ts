@@ -1,13 +1,14 @@
 import { blockOf } from "../../core/address";
-import { type Change, comes, copyOf, listed, stays } from "../../core/change";
+import { listed } from "../../core/words";
+import { type Change, comes, copyOf, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import {
   amendment,
-  before,
   type Finding,
   type Normaliser,
   refusal,
   revision,
+  runsBefore,
   step,
   stepOf,
 } from "../../core/findings";
@@ -47,7 +48,7 @@ export const addressChange: Normaliser = {
       if (address.action === "replace" && ipOf(address) === ipOf(rule))
         yield replaceTogether(changes, rule, address);
       else if (comes(address))
-        yield before(
+        yield runsBefore(
           stepOf(address),
           { at, action: "replace", path: "" },
           "The provider overlooks an IP that is not known yet.",

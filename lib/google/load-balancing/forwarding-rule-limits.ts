@@ -7,7 +7,7 @@ import {
   quote,
   type Spelling,
   textOf,
-} from "../limit-values";
+} from "../limits/values";
 
 const MOST_PORTS = 5;
 const HIGHEST_PORT = 65535;

@@ -1,6 +1,6 @@
 import { type Change, comes, dependsOn, goes } from "../../core/change";
 import type { Changes } from "../../core/changes";
-import { before, type Findings, step, stepOf } from "../../core/findings";
+import { type Findings, runsBefore, step, stepOf } from "../../core/findings";
 import { type Attributes, lastName, textAt, textsAt } from "../../core/value";
 import { label } from "../label";
 import { ADDRESSES, FORWARDING_RULES } from "../types";
@@ -15,7 +15,7 @@ export function* handOverIps(changes: Changes): Findings {
     const isRacing = (rule: Change): boolean =>
       rule.action === "replace" ? namesAnother(changes, rule) : goes(rule) && !dependsOn(rule, address);
     for (const rule of rulesOn(changes, address).filter(isRacing))
-      yield before(stepOf(rule), stepOf(address), "Google deletes nothing that is in use.");
+      yield runsBefore(stepOf(rule), stepOf(address), "Google deletes nothing that is in use.");
   }
 }
 
@@ -33,7 +33,7 @@ function* toNewRules(changes: Changes): Findings {
       const leaves = old !== rule && goes(old) && (!old.after || namesAnother(changes, old));
       if (!leaves || !clashes(old, rule)) continue;
       yield step(stepOf(old), { interrupts: `Traffic to ${ip} pauses until ${label(rule)} is up.` });
-      yield before(stepOf(old), stepOf(rule), `${label(old)} has to give up ${ip} first.`);
+      yield runsBefore(stepOf(old), stepOf(rule), `${label(old)} has to give up ${ip} first.`);
     }
   }
 }

@@ -2,13 +2,13 @@ import { type Change, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { type Invariant, refusal, type Remark, warning } from "../../core/findings";
 import { textAt } from "../../core/value";
-import { namesakes } from "../general/identity";
+import { namesakes } from "../replacing/identity";
 import { label, replacementCause } from "../label";
 import { ADDRESSES, FORWARDING_RULES } from "../types";
 import { holderOf, ipOf, isInternal, obstacleTo, rulesOn, wishOf } from "./ips";
 
 /** A forwarding rule or a reserved address that is there before and after keeps its IP, unless the config names another. */
-export const ips: Invariant = {
+export const ipInvariant: Invariant = {
   id: "keep-ip",
   consentable: true,
   *check(apply, edit) {

@@ -3,7 +3,8 @@
 import { type Change, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { parseCidr } from "../../core/cidr";
-import { type Attributes, groupBy, lastName, textAt, Unknown } from "../../core/value";
+import { groupBy } from "../../core/collections";
+import { type Attributes, lastName, textAt, Unknown } from "../../core/value";
 import { ADDRESSES, FORWARDING_RULES, GLOBAL_FORWARDING_RULE } from "../types";
 
 export function isInternal(rule: Attributes | undefined): boolean {

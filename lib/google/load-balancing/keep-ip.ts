@@ -3,11 +3,11 @@ import type { Changes } from "../../core/changes";
 import {
   amendment,
   assuming,
-  before,
   type Finding,
   type Normaliser,
   type Revision,
   revision,
+  runsBefore,
   step,
   stepOf,
 } from "../../core/findings";
@@ -51,7 +51,7 @@ function* keep(changes: Changes, planned: Change): Iterable<Finding | Revision> 
   const replace = rule.action === "replace" ? stepOf(rule) : undefined;
   if (replace) yield step(replace, { interrupts: `Traffic to ${ip} pauses until the new rule is up.` });
   // The user reserves it in the same edit.
-  if (replace && holder?.action === "create") yield before(stepOf(holder), replace, WHY);
+  if (replace && holder?.action === "create") yield runsBefore(stepOf(holder), replace, WHY);
   if (wish === "another IP" || (wish === "its address" && !ours) || (stays(rule) && !ours)) return;
   if ((replace && obstacleTo(rule, ip)) ?? (holder && !ours && !holder.after)) return;
   // A private IP that is free can simply be asked for. Where no phase can look, a public one is the user's word.
@@ -106,7 +106,7 @@ function* reserveFirst(rule: Change, replace: StepId, ip: string, isDone: boolea
   yield step(replace, { waits: [clock] });
   if (isDone) return;
   yield step(reserve, { says: `reserve the IP ${ip} of ${label(rule)}` });
-  yield before(reserve, replace, WHY);
+  yield runsBefore(reserve, replace, WHY);
   yield assuming({
     at: rule.address,
     that: "hasOnly",

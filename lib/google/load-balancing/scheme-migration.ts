@@ -2,13 +2,13 @@ import { type Change, comes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import {
   amendment,
-  before,
   type Details,
   type Finding,
   type Findings,
   notAfter,
   refusal,
   type Rule,
+  runsBefore,
   startOf,
   stepOf,
 } from "../../core/findings";
@@ -16,7 +16,7 @@ import { LONG_AGO, type StepId, type Wait } from "../../core/step";
 import { textAt, type Value } from "../../core/value";
 import { type Stop, stopOf, walk } from "../../core/walk";
 import { label } from "../label";
-import { asStored } from "../plan-checks";
+import { asStored } from "../failed-updates";
 import { BACKEND_SERVICE, FORWARDING_RULES, GLOBAL_FORWARDING_RULE } from "../types";
 import { behind, SCHEME } from "./schemes";
 
@@ -58,9 +58,9 @@ export const schemeMigration: Rule = {
       for (const service of own ? parts.filter((one) => one.type === BACKEND_SERVICE && comes(one)) : []) {
         // A rule may be behind its services in the migration, and never ahead of one.
         if (own && !own.forward)
-          yield before(own.last, stepOf(service), "A new service needs the scheme of its rule.");
+          yield runsBefore(own.last, stepOf(service), "A new service needs the scheme of its rule.");
         for (const { from, attribute } of own?.forward ? changes.usersOf(service, "after") : [])
-          yield before(stepOf(from, attribute), startOf(rule, SCHEME));
+          yield runsBefore(stepOf(from, attribute), startOf(rule, SCHEME));
       }
       for (const service of new Set(parts.filter((one) => one.type === BACKEND_SERVICE && stays(one)))) {
         const passage = passages.get(service);
@@ -73,9 +73,13 @@ export const schemeMigration: Rule = {
         if (own?.forward) yield notAfter(passage.last, startOf(rule, SCHEME));
         // Terraform updates a service before the rule that leads to it, which on the way back is too early.
         else if (own && textAt(rule.before, SCHEME) === MANAGED)
-          yield before(startOf(rule, SCHEME), startOf(service, SCHEME));
+          yield runsBefore(startOf(rule, SCHEME), startOf(service, SCHEME));
         if (comes(rule))
-          yield before(passage.last, stepOf(rule), "A new rule needs the scheme of its backend services.");
+          yield runsBefore(
+            passage.last,
+            stepOf(rule),
+            "A new rule needs the scheme of its backend services.",
+          );
       }
     }
   },

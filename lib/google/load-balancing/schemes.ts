@@ -1,6 +1,7 @@
 import type { Change } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
-import { closure, textAt } from "../../core/value";
+import { closure } from "../../core/collections";
+import { textAt } from "../../core/value";
 import { BACKEND_SERVICE, GLOBAL_FORWARDING_RULE } from "../types";
 
 export const SCHEME = "load_balancing_scheme";

@@ -1,6 +1,6 @@
 import type { Change } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
-import { before, refusal, type Rule, stepOf } from "../../core/findings";
+import { refusal, type Rule, runsBefore, stepOf } from "../../core/findings";
 import { type Path, textAt, topOf } from "../../core/value";
 import { label } from "../label";
 import { settingOf } from "../settings/values";
@@ -45,7 +45,7 @@ export const addressHandover: Rule = {
         const giver = givers.get(ip);
         if (!giver || giver.holder === holder) continue;
         if (!giver.wanted.includes(ip)) {
-          yield before(
+          yield runsBefore(
             stepOf(giver.holder, topOf(giver.path)),
             stepOf(holder, topOf(path)),
             "Its IP has to be free first.",

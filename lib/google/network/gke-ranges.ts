@@ -1,12 +1,12 @@
 import { type Change, goes } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
 import { type Cidr, overlaps, parseCidr } from "../../core/cidr";
-import { before, type Findings, stepOf } from "../../core/findings";
+import { type Findings, runsBefore, stepOf } from "../../core/findings";
 import { lastName, textAt } from "../../core/value";
 import { CLUSTER, NODE_POOL } from "../types";
 import { type Range, type RangeEdit, RANGES, rangesMadeFor } from "./ranges";
 
-interface Claim {
+interface GkeRange {
   readonly user: Change;
   readonly network: Change | string;
   readonly text: string;
@@ -15,12 +15,12 @@ interface Claim {
 
 /** A range that GKE made goes with its cluster or pool, and only then can another have its addresses. */
 export function* handOverGkeRanges(changes: Changes): Findings {
-  const freed = claims(changes, "delete", "before");
-  for (const fresh of freed.length > 0 ? claims(changes, "create", "after") : []) {
+  const freed = gkeRanges(changes, "delete", "before");
+  for (const fresh of freed.length > 0 ? gkeRanges(changes, "create", "after") : []) {
     for (const old of freed.filter(
       ({ network, cidr }) => network === fresh.network && overlaps(cidr, fresh.cidr),
     ))
-      yield before(stepOf(old.user), stepOf(fresh.user), `${old.text} has to be free first.`);
+      yield runsBefore(stepOf(old.user), stepOf(fresh.user), `${old.text} has to be free first.`);
   }
 }
 
@@ -29,11 +29,11 @@ export function* finishBesideGkeRanges(changes: Changes, { subnet, foreign }: Ra
   const isListed = (made: Range): boolean => foreign.some(({ name }) => name === made.name);
   for (const user of foreign.length > 0 ? changes.ofType(CLUSTER, NODE_POOL).filter(goes) : []) {
     if (rangesMadeFor(user, "before").some(isListed))
-      yield before(stepOf(subnet, RANGES), stepOf(user), "The ranges that GKE made go with it.");
+      yield runsBefore(stepOf(subnet, RANGES), stepOf(user), "The ranges that GKE made go with it.");
   }
 }
 
-function claims(changes: Changes, action: Change["action"], side: Side): Claim[] {
+function gkeRanges(changes: Changes, action: Change["action"], side: Side): GkeRange[] {
   const users = changes.ofType(CLUSTER, NODE_POOL).filter((user) => user.action === action);
   return users.flatMap((user) =>
     rangesMadeFor(user, side).flatMap(({ cidr: text = "" }) => {

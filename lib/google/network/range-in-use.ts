@@ -2,7 +2,7 @@ import { stays } from "../../core/change";
 import { refusal, type Rule } from "../../core/findings";
 import { label } from "../label";
 import { usesOf } from "./range-uses";
-import { describe, rangeEdits } from "./ranges";
+import { labelRanges, rangeEdits } from "./ranges";
 import { CLUSTER } from "../types";
 
 /** Google neither removes nor changes a range that something runs in. */
@@ -17,7 +17,7 @@ export const rangeInUse: Rule = {
         const isOwnRange = user.type === CLUSTER && path.endsWith("_secondary_range_name");
         yield refusal(
           subnet,
-          `${label(user)} runs in ${describe([range])} of ${label(subnet)}, so Google would refuse to remove or change it.`,
+          `${label(user)} runs in ${labelRanges([range])} of ${label(subnet)}, so Google would refuse to remove or change it.`,
           isOwnRange
             ? "A cluster's own pod and service ranges are fixed. Keep this range, add another, and list that in the cluster's ip_allocation_policy.additional_pod_ranges_config."
             : `Add a range with a new name, and point ${path} of ${user.address} at it in the same edit.`,

@@ -1,7 +1,7 @@
 import { amendment, assuming, type Findings, type Rule, warning } from "../../core/findings";
 import { isOn } from "../../core/value";
 import { label } from "../label";
-import { describe, ownsRanges, type RangeEdit, rangeEdits, RANGES, rangesIn, SEND_EMPTY } from "./ranges";
+import { labelRanges, ownsRanges, type RangeEdit, rangeEdits, RANGES, rangesIn, SEND_EMPTY } from "./ranges";
 
 /** The provider sends a subnetwork's whole list of ranges, and sends nothing for an empty list. */
 export const rangeList: Rule = {
@@ -15,7 +15,7 @@ export const rangeList: Rule = {
         if (stored.length > 0)
           yield warning(
             subnet,
-            `${label(subnet)} has ${describe(stored)}, and its config has no list of ranges, so nothing is removed. To remove them write an empty list, with ${SEND_EMPTY} = true in HCL. To keep them, list them, or put ${RANGES} in ignore_changes.`,
+            `${label(subnet)} has ${labelRanges(stored)}, and its config has no list of ranges, so nothing is removed. To remove them write an empty list, with ${SEND_EMPTY} = true in HCL. To keep them, list them, or put ${RANGES} in ignore_changes.`,
           );
       } else {
         yield* completeList(edit);
@@ -50,7 +50,7 @@ function* completeList({ subnet, stored, wanted, foreign, added, removed }: Rang
       subnet.declares(RANGES) || isOn(subnet.after, SEND_EMPTY) ? rangesIn(subnet.after) : foreign;
     const dropped = foreign.filter(({ name }) => !planned.some((range) => range.name === name));
     const fixes = {
-      breaks: `GKE made ${describe(dropped)} of ${label(subnet)}, and Terraform would try to remove what the config does not list.`,
+      breaks: `GKE made ${labelRanges(dropped)} of ${label(subnet)}, and Terraform would try to remove what the config does not list.`,
       instead: `List them in ${RANGES} too.`,
     };
     const value = [...wanted, ...foreign].map(({ block }) => block);
@@ -62,7 +62,7 @@ function* completeList({ subnet, stored, wanted, foreign, added, removed }: Rang
     );
   } else if (wanted.length === 0 && !unchanged && !isOn(subnet.after, SEND_EMPTY)) {
     yield amendment(subnet, [{ at, op: "set", path: SEND_EMPTY, value: true }], {
-      breaks: `${label(subnet)} would keep ${describe(removed)}: the provider sends nothing for an empty list.`,
+      breaks: `${label(subnet)} would keep ${labelRanges(removed)}: the provider sends nothing for an empty list.`,
       instead: `Set ${SEND_EMPTY} to true.`,
     });
   }

@@ -1,10 +1,10 @@
 import { refusal, type Rule } from "../../core/findings";
 import { label } from "../label";
 import { type Allocation, overlappingAllocations } from "./address-space";
-import { describe } from "./ranges";
+import { labelRanges } from "./ranges";
 
 function named({ subnet, range, text }: Allocation): string {
-  return `${range ? describe([range]) : `the primary range ${text}`} of ${label(subnet)}`;
+  return `${range ? labelRanges([range]) : `the primary range ${text}`} of ${label(subnet)}`;
 }
 
 /** No two ranges of a network may overlap, whichever subnetworks they are in. */

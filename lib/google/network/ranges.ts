@@ -1,7 +1,8 @@
 /** A subnetwork's secondary ranges. */
 
 import { blockOf } from "../../core/address";
-import { type Change, listed, stays } from "../../core/change";
+import { listed } from "../../core/words";
+import { type Change, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
 import { type Attributes, blocksAt, isOn, textAt, Unknown, type Value, valuesAt } from "../../core/value";
 import { CLUSTER, NODE_POOL, SUBNETWORK } from "../types";
@@ -47,7 +48,7 @@ export function rangesIn(value: Value | undefined): Range[] {
   });
 }
 
-export function describe(ranges: Range[]): string {
+export function labelRanges(ranges: Range[]): string {
   const names = listed(ranges.map(({ name, cidr }) => (cidr ? `"${name}" (${cidr})` : `"${name}"`)));
   return `${ranges.length > 1 ? "ranges" : "range"} ${names}`;
 }

@@ -1,6 +1,14 @@
 import { comes, dependsOn, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
-import { amendment, before, type Findings, notAfter, type Rule, startOf, stepOf } from "../../core/findings";
+import {
+  amendment,
+  type Findings,
+  notAfter,
+  type Rule,
+  runsBefore,
+  startOf,
+  stepOf,
+} from "../../core/findings";
 import type { StepId } from "../../core/step";
 import { topOf } from "../../core/value";
 import { type Stop, stopOf, walk } from "../../core/walk";
@@ -10,7 +18,7 @@ import { finishBesideGkeRanges, handOverGkeRanges } from "./gke-ranges";
 import { type RangeUse, usesOf } from "./range-uses";
 import {
   ADDITIONAL_RANGES,
-  describe,
+  labelRanges,
   type Range,
   type RangeEdit,
   rangeEdits,
@@ -50,7 +58,7 @@ export const secondaryRange: Rule = {
     const stepFor = ({ subnet, range }: Allocation): StepId =>
       steps.get(range) ?? stepOf(subnet, "ip_cidr_range");
     for (const { old, fresh } of handovers)
-      yield before(stepFor(old), stepFor(fresh), `${old.text} has to be free first.`);
+      yield runsBefore(stepFor(old), stepFor(fresh), `${old.text} has to be free first.`);
     yield* handOverGkeRanges(changes);
   },
 };
@@ -102,7 +110,7 @@ function* walkRanges(
     const list = [...new Set([...wanted.filter((range) => present.has(range)), ...present, ...foreign])];
     return {
       name,
-      says: `${verb} ${describe(ranges)} ${verb === "add" ? "to" : "from"} ${label(subnet)}`,
+      says: `${verb} ${labelRanges(ranges)} ${verb === "add" ? "to" : "from"} ${label(subnet)}`,
       why: index > 0 ? "Google cannot add and remove ranges in one request." : undefined,
       values: { [RANGES]: list.map(({ block }) => block), ...(list.length === 0 && { [SEND_EMPTY]: true }) },
     };
@@ -139,6 +147,6 @@ function* orderUsers(
   for (const use of usesOf(changes, subnet, "before")) {
     const remove = stepFor(removed, use);
     const why = "Terraform updates a subnetwork before its users, and Google keeps a range that is in use.";
-    if (remove) yield before(stepOf(use.user, pathOf(use)), remove, why);
+    if (remove) yield runsBefore(stepOf(use.user, pathOf(use)), remove, why);
   }
 }

@@ -1,4 +1,4 @@
-import { listed } from "../../core/change";
+import { listed } from "../../core/words";
 import { refusal, type Rule } from "../../core/findings";
 import { label, replacementCause } from "../label";
 import { SUBNETWORK } from "../types";

@@ -10,7 +10,7 @@ import {
   repeats,
   type Spelling,
   textOf,
-} from "../limit-values";
+} from "../limits/values";
 
 const MOST_SECONDARY_RANGES = 170;
 const LONGEST_PREFIX = 29;

@@ -2,15 +2,15 @@
 
 import { type Change, comes, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
-import { before, type Findings, refusal, type Rule, step, stepOf } from "../../core/findings";
+import { type Findings, refusal, type Rule, runsBefore, step, stepOf } from "../../core/findings";
 import { textAt } from "../../core/value";
 import { stopOf } from "../../core/walk";
 import { requestOf } from "../catalog/catalog";
 import { label } from "../label";
-import { asStored } from "../plan-checks";
+import { asStored } from "../failed-updates";
 import { SQL_INSTANCE } from "../types";
 import { type Condition, type Need, NEEDS } from "./needs";
-import { edits, holdOf, isTold, providerOf } from "./values";
+import { holdOf, isEdited, isKnownNow, providerOf } from "./values";
 
 interface Pair {
   readonly need: Need;
@@ -38,7 +38,7 @@ export const unmetNeeds: Rule = {
     for (const { need, user, owner } of changes.fact(pairsOf)) {
       const { feature, needs, exceptNew } = need;
       const isUnmet = (side: Side): boolean => feature.holds(user, side) && !needs.holds(owner, side);
-      if (!isUnmet("after") || !isTold(user, feature.path) || !isTold(owner, needs.path)) continue;
+      if (!isUnmet("after") || !isKnownNow(user, feature.path) || !isKnownNow(owner, needs.path)) continue;
       // What Google has already accepted is no reason to refuse.
       if (comes(user) ? exceptNew : isUnmet("before")) continue;
       const elsewhere = owner === user ? "" : ` on ${label(owner)}`;
@@ -71,7 +71,7 @@ export function* orderOfNeeds(changes: Changes): Findings {
     yield step(start, { says: `${used ? "turn on" : "turn off"} ${first.says} of ${label(early)}` });
     const until = [holdOf(late, next.path, first.path)];
     yield step(end, { says: `${used ? "turn on" : "remove"} ${next.says} of ${label(late)}`, why, until });
-    yield before(start, end);
+    yield runsBefore(start, end);
   }
 }
 
@@ -85,7 +85,7 @@ function* afterFailure(changes: Changes): Findings {
       const isDoubtful = apart
         ? feature.holds(change, "before")
         : isOff("before") && isOff("after") && isSentLater(changes, change, feature, needs);
-      if (isDoubtful && textAt(change.before, needs.path) !== undefined && !edits(change, needs.path))
+      if (isDoubtful && textAt(change.before, needs.path) !== undefined && !isEdited(change, needs.path))
         yield* asStored(changes, change, needs.path, "hasOneOf");
     }
   }

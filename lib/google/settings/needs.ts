@@ -8,7 +8,7 @@ import type { Change } from "../../core/change";
 import type { Side } from "../../core/changes";
 import { blocksAt, isBlank, type Path, textAt } from "../../core/value";
 import { BACKEND_SERVICE, CLUSTER, NODE_POOL, SQL_INSTANCE, SUBNETWORK } from "../types";
-import { settingOf, textOf } from "./values";
+import { settingOf, settingText } from "./values";
 
 export interface Condition {
   /** What is held while the other of the pair goes first. */
@@ -36,7 +36,7 @@ const where = (
 ): Condition => ({
   path,
   says,
-  holds: (change, side) => test(textOf(change, side, path) ?? "", change, side),
+  holds: (change, side) => test(settingText(change, side, path) ?? "", change, side),
 });
 const on = (path: Path, says: string): Condition => where(path, says, (text) => text === "true");
 const off = (path: Path, says: string): Condition => where(path, says, (text) => text !== "true");
@@ -128,7 +128,7 @@ const PRIMARY: Condition = {
   path: "master_instance_name",
   says: "an instance that is no replica",
   holds: (instance, side) =>
-    textOf(instance, side, "instance_type") === "CLOUD_SQL_INSTANCE" ||
+    settingText(instance, side, "instance_type") === "CLOUD_SQL_INSTANCE" ||
     !textAt(instance[side], "master_instance_name"),
 };
 const MYSQL = like("database_version", /^MYSQL/, "MySQL");

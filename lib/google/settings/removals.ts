@@ -111,13 +111,13 @@ const NO_SETTING =
   /^(deletion_policy|min_master_version|remove_default_node_pool|secondary_ip_range|external_managed_\w+|(delete|send)_\w+|params|replica_configuration|md5_authentication_keys)(\.|$)/;
 
 /** How the provider fails a removal: it plans nothing, plans it and sends nothing, or sends an empty request. */
-export type Failure = "unplanned" | "unsent" | "empty";
+export type RemovalFault = "unplanned" | "unsent" | "empty";
 
-export function failureOf(
+export function removalFaultOf(
   type: string,
   { path, computed, kept, unsent, empty }: Attribute,
   isDeclared = false,
-): Failure | undefined {
+): RemovalFault | undefined {
   if (NO_SETTING.test(path) || (type === CLUSTER && /^node_(config|pool)(\.|$)/.test(path))) return undefined;
   if (isDeclared && empty.includes("unset")) return "empty";
   if (computed || kept || (type === SUBNETWORK && path === "log_config")) return "unplanned";
@@ -128,7 +128,7 @@ export function failureOf(
 export function trackedPathsOf(type: string): Path[] {
   const all = [OLDEST, NEWEST].flatMap((version) => [...attributesOf(type, version).values()]);
   const matters = (attribute: Attribute): boolean => {
-    const failure = failureOf(type, attribute);
+    const failure = removalFaultOf(type, attribute);
     if (failure !== "unplanned" || EXCEPTIONS[type]?.[attribute.path]) return failure !== undefined;
     return leavesOf(type, attribute.path).some((leaf) => defaultsOf(type, leaf) !== undefined);
   };
@@ -143,7 +143,7 @@ function defaultsOf(type: string, leaf: Attribute): Json[] | undefined {
 }
 
 /** The attributes at a path, or inside it, that are not as they would be had the config never set them. */
-function settingsInForce({ type, before }: Change, path: Path, failure: Failure): [Attribute, Json][] {
+function settingsInForce({ type, before }: Change, path: Path, failure: RemovalFault): [Attribute, Json][] {
   return leavesOf(type, path).flatMap((leaf): [Attribute, Json][] => {
     const assumed = failure === "unplanned" || leaf.computed ? undefined : [leaf.default ?? null];
     const defaults = defaultsOf(type, leaf) ?? assumed;
@@ -160,7 +160,7 @@ export function adviceOn(
   changes: Changes,
   change: Change,
   attribute: Attribute,
-  failure: Failure,
+  failure: RemovalFault,
 ): string | undefined {
   const { path } = attribute;
   const { inForce, instead, unless } = EXCEPTIONS[change.type]?.[path] ?? {};

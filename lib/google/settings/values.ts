@@ -42,13 +42,13 @@ export function settingOf(change: Change, side: Side, path: Path): Value[] {
   return missing === path && attribute?.default !== undefined ? [attribute.default] : [];
 }
 
-export function textOf(change: Change, side: Side, path: Path): string | undefined {
+export function settingText(change: Change, side: Side, path: Path): string | undefined {
   const [value] = settingOf(change, side, path);
   return value === undefined || typeof value === "object" ? undefined : String(value);
 }
 
 /** Whether the value that a path will have can be told now. */
-export function isTold(change: Change, path: Path): boolean {
+export function isKnownNow(change: Change, path: Path): boolean {
   const values = valuesAt(change.after, path).filter((value) => !isObject(value));
   return !change.unseen.some((unseen) => overlap(unseen, path)) && unknownsIn(values).length === 0;
 }
@@ -66,7 +66,7 @@ export function leavesOf(type: string, path: Path): Attribute[] {
 }
 
 /** Whether an update changes something at a path. Google fills in much that the config leaves out, which is no edit. */
-export function edits(change: Change, path: Path): boolean {
+export function isEdited(change: Change, path: Path): boolean {
   if (change.action !== "update") return false;
   return leavesOf(change.type, path).some((leaf) => {
     const [old = [], wanted = []] = (["before", "after"] as const).map((side) =>
@@ -78,8 +78,8 @@ export function edits(change: Change, path: Path): boolean {
   });
 }
 
-export function editsAnything(change: Change): boolean {
-  return topAttributesOf(change.type).some(({ path }) => edits(change, path));
+export function hasEdits(change: Change): boolean {
+  return topAttributesOf(change.type).some(({ path }) => isEdited(change, path));
 }
 
 /** Keeps a path as it is. Terraform ignores nothing inside a block that only one side has. */

@@ -1,8 +1,8 @@
-import { copyOf, type Change, notReplacedBy } from "../../core/change";
+import { type Change, copyOf, notReplacedBy } from "../../core/change";
 import { amendment, assuming, type Normaliser, revision } from "../../core/findings";
 import { blocksAt, isOn, textAt } from "../../core/value";
 import { label } from "../label";
-import { editsAnything, textOf } from "../settings/values";
+import { hasEdits, settingText } from "../settings/values";
 import { SQL_INSTANCE } from "../types";
 
 const SIZE = "settings.disk_size";
@@ -18,7 +18,7 @@ export const diskSize: Normaliser = {
       const [real, wanted] = [before, after].map((side) => Number(textAt(side, SIZE))) as [number, number];
       // A replica's disk also grows with its primary's.
       const grows =
-        (isOn(before, AUTORESIZE) && textOf(instance, "after", AUTORESIZE) === "true") ||
+        (isOn(before, AUTORESIZE) && settingText(instance, "after", AUTORESIZE) === "true") ||
         textAt(before, "master_instance_name") !== undefined;
       // A size that only a plan can see may be a true increase.
       if (!grows || !instance.declares(SIZE) || instance.unseen.includes(SIZE) || !(wanted <= real)) continue;
@@ -45,6 +45,6 @@ function withSize(instance: Change, size: number): Change {
   const settings = blocksAt(instance.after, "settings").map((block) => ({ ...block, disk_size: size }));
   const after = { ...instance.after, settings };
   const shrunk = textAt(instance.after, SIZE) !== String(size);
-  const onlyChange = shrunk && instance.action === "update" && !editsAnything(copyOf(instance, { after }));
+  const onlyChange = shrunk && instance.action === "update" && !hasEdits(copyOf(instance, { after }));
   return copyOf(instance, { after, action: onlyChange ? "none" : instance.action });
 }

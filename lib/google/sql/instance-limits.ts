@@ -8,8 +8,8 @@ import {
   repeats,
   type Spelling,
   textOf,
-} from "../limit-values";
-import { timestampProblems } from "../timestamp";
+} from "../limits/values";
+import { timestampProblems } from "../limits/timestamp";
 
 const PRIVATE = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"].map((text) => parseCidr(text) as Cidr);
 

@@ -1,5 +1,5 @@
 import { comes, notReplacedBy, stays } from "../../core/change";
-import { before, type Normaliser, revision, stepOf } from "../../core/findings";
+import { type Normaliser, revision, runsBefore, stepOf } from "../../core/findings";
 import { unknownsIn, valuesAt } from "../../core/value";
 import { SQL_INSTANCE } from "../types";
 
@@ -17,7 +17,7 @@ export const privateNetwork: Normaliser = {
       if (networks.length === 0 || !stays(instance)) continue;
       yield revision(instance.address, instance);
       const why = "The provider would replace the instance while the network is not known.";
-      for (const network of networks) yield before(stepOf(network), stepOf(instance, NETWORK), why);
+      for (const network of networks) yield runsBefore(stepOf(network), stepOf(instance, NETWORK), why);
     }
   },
 };

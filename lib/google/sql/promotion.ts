@@ -1,5 +1,5 @@
 import { goes, stays } from "../../core/change";
-import { before, type Rule, step, stepOf } from "../../core/findings";
+import { type Rule, runsBefore, step, stepOf } from "../../core/findings";
 import { textAt, textsAt } from "../../core/value";
 import { label } from "../label";
 import { SQL_INSTANCE } from "../types";
@@ -28,7 +28,7 @@ export const promotion: Rule = {
         irreversible: "A promoted instance cannot become a replica again.",
       });
       if (primary && goes(primary))
-        yield before(stepOf(replica), stepOf(primary), "Google deletes no instance that has a replica.");
+        yield runsBefore(stepOf(replica), stepOf(primary), "Google deletes no instance that has a replica.");
     }
   },
 };

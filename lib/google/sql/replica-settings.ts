@@ -6,7 +6,7 @@ import { assuming, type Findings, refusal, type Rule, warning } from "../../core
 import { blocksAt, isOn, select, stepsOf, textAt } from "../../core/value";
 import { label } from "../label";
 import { primaryName, sameName } from "../links";
-import { edits, isTold, textOf } from "../settings/values";
+import { isEdited, isKnownNow, settingText } from "../settings/values";
 import { SQL_INSTANCE } from "../types";
 import { isOlder } from "../versions";
 
@@ -67,7 +67,8 @@ export const replicaSettings: Rule = {
         instances.find(({ after }) => sameName(named, after));
       if (!primary?.after || !replica.declares("master_instance_name")) continue;
       if (comes(replica)) yield* checkDisk(changes, primary, replica);
-      if ([primary, replica].every((one) => isTold(one, FLAGS))) yield* checkFlags(changes, primary, replica);
+      if ([primary, replica].every((one) => isKnownNow(one, FLAGS)))
+        yield* checkFlags(changes, primary, replica);
       if (comes(replica) || comes(primary)) yield* checkSource(primary, replica);
     }
   },
@@ -102,9 +103,9 @@ function* checkSource(primary: Change, replica: Change): Findings {
   }
   if (
     version.startsWith("MYSQL") &&
-    isTold(primary, BINARY_LOG) &&
-    textOf(primary, "after", BINARY_LOG) !== "true" &&
-    !edits(primary, BINARY_LOG)
+    isKnownNow(primary, BINARY_LOG) &&
+    settingText(primary, "after", BINARY_LOG) !== "true" &&
+    !isEdited(primary, BINARY_LOG)
   ) {
     const breaks = `Google would reject ${label(replica)}: its primary, ${label(primary)}, has no binary log.`;
     yield refusal(replica, breaks, "Turn on backups and binary_log_enabled on the primary.");
@@ -134,7 +135,7 @@ function* checkFlags(changes: Changes, primary: Change, replica: Change): Findin
 function* checkDisk(changes: Changes, primary: Change, replica: Change): Findings {
   const wanted = Number(textAt(replica.after, SIZE));
   const stored = comes(primary) ? undefined : textAt(primary.before, SIZE);
-  const needed = Math.max(Number(stored ?? 0), Number(textOf(primary, "after", SIZE) ?? 0));
+  const needed = Math.max(Number(stored ?? 0), Number(settingText(primary, "after", SIZE) ?? 0));
   if (wanted < needed) {
     yield refusal(
       replica,

@@ -2,7 +2,7 @@ import { type Change, stays } from "../../core/change";
 import { type Findings, refusal, type Rule, step, stepOf } from "../../core/findings";
 import { isOn, textAt, type Value } from "../../core/value";
 import { label } from "../label";
-import { asStored } from "../plan-checks";
+import { asStored } from "../failed-updates";
 import { replications } from "./replications";
 import { engineOf, isOlder } from "../versions";
 

@@ -1,7 +1,8 @@
 import { type Change, goes } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { primaryName, sameName } from "../links";
-import { groupBy, textAt } from "../../core/value";
+import { groupBy } from "../../core/collections";
+import { textAt } from "../../core/value";
 import { SQL_INSTANCE } from "../types";
 
 export interface Replication {

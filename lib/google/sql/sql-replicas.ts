@@ -1,6 +1,6 @@
 import { type Change, goes } from "../../core/change";
-import { before, notAfter, type Rule, startOf, step, stepOf } from "../../core/findings";
-import { protectionsOf } from "../general/data-loss";
+import { notAfter, type Rule, runsBefore, startOf, step, stepOf } from "../../core/findings";
+import { protectionsOf } from "../data/data-loss";
 import { label } from "../label";
 import { SQL_INSTANCE } from "../types";
 import { loweredFlags } from "./replica-settings";
@@ -24,7 +24,7 @@ export const sqlReplicas: Rule = {
         .usersOf(primary, "before")
         .filter(({ attribute }) => attribute === "master_instance_name");
       for (const { from: replica } of replicas.filter(({ from }) => from.action !== "none"))
-        yield before(startOf(primary, ""), startOf(replica, ""));
+        yield runsBefore(startOf(primary, ""), startOf(replica, ""));
     }
     for (const { primary, replicas } of replications(changes)) {
       // The provider writes an instance's settings on any update, even of a flag that only the state has.
@@ -44,7 +44,7 @@ export const sqlReplicas: Rule = {
           (takesReplicasAlong(primary) && isUpgraded(replica)),
       );
       for (const replica of following)
-        yield before(update, stepOf(replica), "A replica cannot get ahead of its primary in this.");
+        yield runsBefore(update, stepOf(replica), "A replica cannot get ahead of its primary in this.");
       if (following.length < edited.length)
         yield step(update, {
           why: "Cloud SQL refuses a write to an instance whose replica has just changed.",
@@ -52,7 +52,7 @@ export const sqlReplicas: Rule = {
       for (const replica of edited.filter((one) => !following.includes(one))) {
         if (replica.action === "update")
           yield step(stepOf(replica), { says: `update the replica ${label(replica)}` });
-        yield before(stepOf(replica), update);
+        yield runsBefore(stepOf(replica), update);
       }
       // A new replica may need what the primary is about to get, such as its binary log.
       for (const replica of replicas.filter(({ action }) => action === "create"))

@@ -1,6 +1,6 @@
 import type { Changes } from "../../core/changes";
 import type { Edit, Phase } from "../../core/step";
-import { groupBy } from "../../core/value";
+import { groupBy } from "../../core/collections";
 import type { ResourceChange } from "../../terraform/plan-file";
 import type { Draft } from "../draft";
 import { copy } from "./copy";

@@ -1,5 +1,6 @@
 import { blockOf, keyOf, moduleOf, nameOf, typeOf } from "../../core/address";
-import { type JsonObject, mapValues } from "../../core/value";
+import { mapValues } from "../../core/collections";
+import type { JsonObject } from "../../core/value";
 import type { Body } from "../../terraform/config";
 import { escape, literalCode, literalJson } from "../../terraform/expression";
 import { hclBlock } from "./hcl";

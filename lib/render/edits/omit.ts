@@ -1,7 +1,8 @@
 import { type Address, declarationOf, isOwn, keyOf, localOf, OWN } from "../../core/address";
 import { type Change, comes, differs } from "../../core/change";
 import type { Edit } from "../../core/step";
-import { groupBy, type Json, topOf, unknownsIn } from "../../core/value";
+import { groupBy } from "../../core/collections";
+import { type Json, topOf, unknownsIn } from "../../core/value";
 import { bodyOf, ignoredPaths, isResource, splitReference } from "../../terraform/config";
 import { codeOf, literalCode, literalJson } from "../../terraform/expression";
 import { CannotHold } from "../cannot-hold";

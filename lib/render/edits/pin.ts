@@ -1,5 +1,6 @@
 import { declarationOf } from "../../core/address";
-import { groupBy, isObject, type Json, mapValues, Unknown, type Value } from "../../core/value";
+import { groupBy, mapValues } from "../../core/collections";
+import { isObject, type Json, Unknown, type Value } from "../../core/value";
 import { codeOf, type Traversal } from "../../terraform/expression";
 import { type StandIn, standIn } from "../stand-in";
 import { readCode } from "../wiring";

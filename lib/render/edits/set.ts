@@ -1,7 +1,8 @@
 import { type Address, isInKeyedModule, keyOf } from "../../core/address";
 import type { Changes } from "../../core/changes";
 import { Reference, type Written } from "../../core/step";
-import { isObject, type Json, mapValues, type Path, textAt, Unknown } from "../../core/value";
+import { mapValues } from "../../core/collections";
+import { isObject, type Json, type Path, textAt, Unknown } from "../../core/value";
 import { type Body, singleBlock } from "../../terraform/config";
 import { codeOf } from "../../terraform/expression";
 import { CannotHold } from "../cannot-hold";

@@ -1,4 +1,5 @@
-import { type Change, goes, listed } from "../../core/change";
+import { listed } from "../../core/words";
+import { type Change, goes } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { type Invariant, refusal } from "../../core/findings";
 import { isOn, textAt } from "../../core/value";
@@ -10,7 +11,7 @@ import { CLUSTER, SQL_INSTANCE } from "../types";
 export const PARENTS = ["cluster", "instance", "dataset_id"];
 
 /** Nothing that holds data is destroyed. */
-export const data: Invariant = {
+export const dataInvariant: Invariant = {
   id: "data-loss",
   consentable: true,
   *check(apply, edit) {

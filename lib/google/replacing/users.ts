@@ -2,7 +2,7 @@
 
 import { type Change, goes, stays } from "../../core/change";
 import type { Changes, Link } from "../../core/changes";
-import { CHAIN_TYPES } from "../catalog/placeholders";
+import { CHAIN_TYPES } from "../catalog/catalog";
 import { isManaged } from "../certificates/certificates";
 import { rulesOn } from "../load-balancing/ips";
 import { ADDRESSES, FORWARDING_RULES, MAP_ENTRY, SQL_INSTANCE } from "../types";

@@ -1,5 +1,5 @@
 import { blockOf } from "../../core/address";
-import { copyOf, type Change, stays } from "../../core/change";
+import { type Change, copyOf, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import {
   amendment,
@@ -17,8 +17,8 @@ import { type Attribute, attributesOf } from "../catalog/catalog";
 import { GUARDED_TYPES } from "../catalog/roles";
 import { label } from "../label";
 import { RANGES } from "../network/ranges";
-import { adviceOn, type Failure, failureOf, trackedPathsOf } from "../settings/removals";
-import { isTold, providerOf, settingOf } from "../settings/values";
+import { adviceOn, type RemovalFault, removalFaultOf, trackedPathsOf } from "./removals";
+import { isKnownNow, providerOf, settingOf } from "./values";
 import { SQL_INSTANCE, SUBNETWORK } from "../types";
 
 const IP_CONFIGURATION = "settings.ip_configuration";
@@ -41,7 +41,7 @@ export const TRACKED_PATHS: Record<string, Path[] | undefined> = Object.definePr
   Object.fromEntries(TYPES.map((type) => [type, { get: () => trackedPaths(type) }])),
 );
 
-const OUTCOMES: Record<Failure, string> = {
+const OUTCOMES: Record<RemovalFault, string> = {
   unplanned: "would do nothing: the setting stays in force, with no trace in the config",
   unsent: "would do nothing: the provider plans it each time, and never sends it to Google",
   empty: "would fail: the provider sends Google a request with nothing in it",
@@ -82,13 +82,13 @@ function* removalsOf(changes: Changes, change: Change): Iterable<Finding | Revis
   const removed: Path[] = [];
   for (const path of trackedPaths(type)) {
     const attribute = attributes.get(path);
-    const failure = attribute && failureOf(type, attribute, change.declares(path));
+    const failure = attribute && removalFaultOf(type, attribute, change.declares(path));
     if (!failure || removed.some((outer) => isWithin(path, outer))) continue;
     const isDropped = wasDeclared(changes, change, path) && !change.declares(path);
     const isPlanned = (): boolean =>
       valuesAt(before, path).length > 0 &&
       settingOf(change, "after", path).every(isBlank) &&
-      isTold(change, path);
+      isKnownNow(change, path);
     if (!(failure === "unplanned" ? isDropped : isPlanned()) || !stays(change)) continue;
     // Autopilot sets much by itself, and the provider overlooks that.
     if (isOn(before, "enable_autopilot") && !(isDropped && path === "master_authorized_networks_config"))

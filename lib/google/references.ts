@@ -1,19 +1,19 @@
-import type { Address } from "../../core/address";
-import type { Change } from "../../core/change";
-import type { Changes, Side } from "../../core/changes";
-import { Reference, type Written } from "../../core/step";
-import { lastName, valuesAt } from "../../core/value";
+import type { Address } from "../core/address";
+import type { Change } from "../core/change";
+import type { Changes, Side } from "../core/changes";
+import { Reference, type Written } from "../core/step";
+import { lastName, valuesAt } from "../core/value";
 
 /** One of the resources that an attribute names. */
-export interface Item {
+export interface Named {
   /** Absent if it is not in the stack. */
   readonly target?: Change;
   readonly value: Written;
 }
 
 /** The resources that an attribute names, each as a phase can write it. */
-export function itemsOf(changes: Changes, user: Change, side: Side, attribute: string): Item[] {
-  const items = valuesAt(user[side], attribute).flatMap((value): Item[] => {
+export function namedIn(changes: Changes, user: Change, side: Side, attribute: string): Named[] {
+  const items = valuesAt(user[side], attribute).flatMap((value): Named[] => {
     const targets = changes.named(value, attribute, user, side);
     if (targets.length === 0) return [{ value }];
     return targets.map((target) => ({
@@ -27,8 +27,8 @@ export function itemsOf(changes: Changes, user: Change, side: Side, attribute: s
 }
 
 /** What an attribute names now, and what it is to name. */
-export function itemsBeforeAndAfter(changes: Changes, user: Change, attribute: string): [Item[], Item[]] {
-  return [itemsOf(changes, user, "before", attribute), itemsOf(changes, user, "after", attribute)];
+export function itemsBeforeAndAfter(changes: Changes, user: Change, attribute: string): [Named[], Named[]] {
+  return [namedIn(changes, user, "before", attribute), namedIn(changes, user, "after", attribute)];
 }
 
 export function referenceTo(address: Address): Reference {
@@ -36,19 +36,19 @@ export function referenceTo(address: Address): Reference {
 }
 
 /** Whether two items name one object. */
-function sameItem(a: Item, b: Item): boolean {
+function sameItem(a: Named, b: Named): boolean {
   if (a.target ?? b.target) return a.target === b.target;
   return (
     typeof a.value === "string" && typeof b.value === "string" && lastName(a.value) === lastName(b.value)
   );
 }
 
-export function without(items: Item[], others: Item[]): Item[] {
+export function without(items: Named[], others: Named[]): Named[] {
   return items.filter((item) => !others.some((other) => sameItem(item, other)));
 }
 
 /** Items as the value of an attribute, which is a list or a single link. */
-export function valueOf(user: Change, attribute: string, items: Item[]): Written {
+export function valueOf(user: Change, attribute: string, items: Named[]): Written {
   const values = items.map(({ value }) => value);
   return Array.isArray(user.before?.[attribute]) ? values : (values[0] ?? null);
 }

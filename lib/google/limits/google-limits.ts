@@ -1,7 +1,7 @@
 import { type Change, comes } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { refusal, type Rule } from "../../core/findings";
-import { LIMITED_TYPES, problemsOf } from "../limits";
+import { LIMITED_TYPES, problemsOf } from "./limits";
 import { type Attributes, textAt, valuesAt } from "../../core/value";
 import { label } from "../label";
 import { isInMesh } from "../load-balancing/schemes";

@@ -1,12 +1,12 @@
-import type { Attributes, Limits, Spelling } from "./limit-values";
+import type { Attributes, Limits, Spelling } from "./values";
 import {
   globalForwardingRuleLimits,
   regionalForwardingRuleLimits,
-} from "./load-balancing/forwarding-rule-limits";
-import { gkeClusterLimits } from "./gke/cluster-limits";
-import { sqlInstanceLimits } from "./sql/instance-limits";
-import { subnetworkLimits } from "./network/subnetwork-limits";
-import { globalProxyLimits, regionalProxyLimits } from "./certificates/proxy-limits";
+} from "../load-balancing/forwarding-rule-limits";
+import { gkeClusterLimits } from "../gke/cluster-limits";
+import { sqlInstanceLimits } from "../sql/instance-limits";
+import { subnetworkLimits } from "../network/subnetwork-limits";
+import { globalProxyLimits, regionalProxyLimits } from "../certificates/proxy-limits";
 
 const LIMITS = new Map<string, Limits>([
   ["google_compute_target_https_proxy", globalProxyLimits],

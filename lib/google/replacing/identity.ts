@@ -4,16 +4,8 @@ import type { Address } from "../../core/address";
 import { type Change, comes, goes } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { withKnownLinks } from "../../core/known-links";
-import {
-  type Attributes,
-  groupBy,
-  lastName,
-  type Path,
-  satisfies,
-  textAt,
-  Unknown,
-  valuesAt,
-} from "../../core/value";
+import { groupBy } from "../../core/collections";
+import { type Attributes, lastName, type Path, satisfies, textAt, Unknown, valuesAt } from "../../core/value";
 import { OLDEST } from "../catalog/catalog";
 import { nameAttributeOf } from "../catalog/placeholders";
 import { replacingPaths } from "../catalog/replacement";

@@ -1,8 +1,10 @@
-import { type Change, comes, goes, listed, stays } from "../../core/change";
+import { listed } from "../../core/words";
+import { type Change, comes, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { type Invariant, type Objection, refusal, type Remark } from "../../core/findings";
-import { groupBy, textAt, unknownsIn } from "../../core/value";
-import { CHAIN_TYPES } from "../catalog/placeholders";
+import { groupBy } from "../../core/collections";
+import { textAt, unknownsIn } from "../../core/value";
+import { CHAIN_TYPES } from "../catalog/catalog";
 import { label, replacementCause } from "../label";
 import { mismatchedServices } from "../load-balancing/schemes";
 import { CLUSTER, NODE_POOL, SQL_INSTANCE, SUBNETWORK } from "../types";
@@ -12,7 +14,7 @@ import { KEPT_IN_USE, linksTo, stillNames } from "./users";
 const NAMED = [...CHAIN_TYPES, CLUSTER, NODE_POOL, SQL_INSTANCE];
 
 /** Nothing is deleted while it is in use, no name is taken twice, and what is deleted to be made again can be made. */
-export const order: Invariant = {
+export const orderInvariant: Invariant = {
   id: "no-safe-order",
   consentable: false,
   *check(apply) {

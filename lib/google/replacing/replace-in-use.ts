@@ -1,12 +1,13 @@
 import { type Change, comes, stays } from "../../core/change";
 import type { Changes, Link } from "../../core/changes";
-import { before, type Findings, notAfter, type Rule, startOf, step, stepOf } from "../../core/findings";
+import { type Findings, notAfter, type Rule, runsBefore, startOf, step, stepOf } from "../../core/findings";
 import type { Written } from "../../core/step";
-import { groupBy, isBlank, isObject, type Path, textAt, Unknown, type Value } from "../../core/value";
+import { groupBy } from "../../core/collections";
+import { isBlank, isObject, type Path, textAt, Unknown, type Value } from "../../core/value";
 import { type Stop, stopOf, walk } from "../../core/walk";
-import { overlapOf, planOf, roomFor } from "../certificates/overlap";
+import { overlapOf, roomFor, routeOf } from "../certificates/overlap";
 import { label } from "../label";
-import { type Item, referenceTo, valueOf } from "./references";
+import { type Named, referenceTo, valueOf } from "../references";
 import { removalOf, standIns } from "./twins";
 
 /** Google deletes nothing that is in use, and two objects cannot share a name. A temporary twin stands in. */
@@ -30,7 +31,7 @@ export const replaceInUse: Rule = {
         why: `Google deletes nothing that is in use, so ${label(twin)} stands in.`,
       });
       for (const { from, attribute } of links)
-        yield before(stepOf(from, attribute), remove, "Google deletes nothing that is in use.");
+        yield runsBefore(stepOf(from, attribute), remove, "Google deletes nothing that is in use.");
       if (twin.before) continue;
       const name = textAt(twin.after, "name") ?? "";
       yield step(stepOf(twin), { says: `create the temporary ${label(twin)}`, until: [{ at, op: "omit" }] });
@@ -51,8 +52,8 @@ function* moveUser(
   { from: user, attribute, path }: Link,
   twins: Map<Change, Change>,
 ): Findings {
-  const { now, goal, gates } = planOf(changes, user, attribute);
-  const between = goal.map((item): Item => {
+  const { now, goal, gates } = routeOf(changes, user, attribute);
+  const between = goal.map((item): Named => {
     const target = item.target && twins.get(item.target);
     return target ? { target, value: referenceTo(target.address) } : item;
   });
@@ -77,7 +78,7 @@ function* moveUser(
   yield* roomFor(user, attribute, stops);
   yield* walk(user, { paths: [attribute], stops, gates, end: stays(user) ? { says } : {} });
   for (const original of twins.keys()) {
-    yield before(stopOf(user, attribute, "twin"), stepOf(original));
+    yield runsBefore(stopOf(user, attribute, "twin"), stepOf(original));
     if (stays(user)) yield notAfter(stepOf(original), stepOf(user, attribute));
   }
 }

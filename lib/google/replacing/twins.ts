@@ -4,10 +4,11 @@ import { type Address, besideOf, blockOf, keyOf, OWN } from "../../core/address"
 import { type Change, cloudName, comes, copyOf, ownChange, stays } from "../../core/change";
 import type { Changes, Link } from "../../core/changes";
 import { digest } from "../../core/digest";
-import { amendment, before, type Normaliser, revision, step, stepOf } from "../../core/findings";
+import { amendment, type Normaliser, revision, runsBefore, step, stepOf } from "../../core/findings";
 import type { StepId } from "../../core/step";
 import { type JsonObject, textAt } from "../../core/value";
-import { placeholdersOf, REPLACEABLE_TYPES } from "../catalog/placeholders";
+import { REPLACEABLE_TYPES } from "../catalog/roles";
+import { placeholdersOf } from "../catalog/placeholders";
 import { label } from "../label";
 import { keepsName, replacingBetween } from "./identity";
 import { lastingLinks, stillNames } from "./users";
@@ -89,7 +90,7 @@ export const taintedTwins: Normaliser = {
       yield step(stepOf(twin), {
         until: [{ at, op: "declare", body, beside: old.address, importId: textAt(old.before, "id") }],
       });
-      yield before(reimport, stepOf(twin));
+      yield runsBefore(reimport, stepOf(twin));
     }
   },
 };

@@ -1,4 +1,4 @@
-import { type Change } from "../../core/change";
+import type { Change } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { type Findings, refusal, type Rule } from "../../core/findings";
 import { isOn, type Path, textAt, textsAt, type Value } from "../../core/value";
@@ -7,7 +7,7 @@ import { FIRST_VERSION, LAST_VERSION } from "../catalog/history";
 import { replacingPaths } from "../catalog/replacement";
 import { DEFAULT_POOL, REMOVE_DEFAULT } from "../gke/pools";
 import { label } from "../label";
-import { edits, isTold, providerOf, textOf } from "../settings/values";
+import { isEdited, isKnownNow, providerOf, settingText } from "./values";
 import { replications } from "../sql/replications";
 import { BACKEND_SERVICE, CLUSTER, REGIONAL_FORWARDING_RULE, SQL_INSTANCE, SUBNETWORK } from "../types";
 import { engineOf, isOlder } from "../versions";
@@ -81,7 +81,7 @@ const REJECTIONS: Rejection[] = [
     type: SQL_INSTANCE,
     path: "settings.ip_configuration.allocated_ip_range",
     rejects: (_old, wanted, instance) =>
-      wanted !== "" && isTold(instance, NETWORK) && !edits(instance, NETWORK),
+      wanted !== "" && isKnownNow(instance, NETWORK) && !isEdited(instance, NETWORK),
     instead:
       "An instance keeps its range for as long as it keeps its network. Put it back, or add a second instance and move the data.",
   },
@@ -147,7 +147,7 @@ const REJECTIONS: Rejection[] = [
     type: SQL_INSTANCE,
     path: "settings",
     rejects: (_old, _wanted, instance) =>
-      SIDES.every((side) => textOf(instance, side, "settings.activation_policy") === "NEVER"),
+      SIDES.every((side) => settingText(instance, side, "settings.activation_policy") === "NEVER"),
     instead:
       'The instance is stopped. Set activation_policy = "ALWAYS" in the same edit, and stop it again in the next.',
   },
@@ -166,8 +166,11 @@ export const rejectedInPlace: Rule = {
   *find(changes) {
     for (const change of changes.ofType(...CATALOG_TYPES).filter(({ action }) => action === "update")) {
       for (const { path, rejects, instead } of REJECTIONS.filter(({ type }) => type === change.type)) {
-        if (!edits(change, path) || !isTold(change, path)) continue;
-        const [old = "", wanted = ""] = [textOf(change, "before", path), textOf(change, "after", path)];
+        if (!isEdited(change, path) || !isKnownNow(change, path)) continue;
+        const [old = "", wanted = ""] = [
+          settingText(change, "before", path),
+          settingText(change, "after", path),
+        ];
         if (!rejects(old, wanted, change, changes)) continue;
         const values = old || wanted ? ` from ${old || "nothing"} to ${wanted || "nothing"}` : "";
         yield refusal(change, `Google would reject changing ${path} of ${label(change)}${values}.`, instead);
@@ -186,7 +189,7 @@ function* replacedLater(change: Change): Findings {
     replacingPaths(type, before, after, version),
   );
   for (const path of now.filter((one) => !then.includes(one) && attributesOf(type, FIRST_VERSION).has(one))) {
-    if (attributesOf(type, FIRST_VERSION).get(path)?.output || !isTold(change, path)) continue;
+    if (attributesOf(type, FIRST_VERSION).get(path)?.output || !isKnownNow(change, path)) continue;
     const instead =
       type === REGIONAL_FORWARDING_RULE
         ? "It is fixed on such a rule. Change the rule's description too: the rule is then replaced, and keeps its IP."
@@ -206,7 +209,7 @@ function* neverSent(changes: Changes, change: Change): Findings {
     if (attributesOf(change.type).has(`delete_${path}`)) continue;
     const wanted = textAt(change.after, path);
     const way = shape === "bool" && wanted === "false" ? "down" : "up";
-    if (wanted === undefined || !unsent.includes(way) || !edits(change, path)) continue;
+    if (wanted === undefined || !unsent.includes(way) || !isEdited(change, path)) continue;
     yield refusal(
       change,
       `Changing ${path} of ${label(change)} would do nothing: the provider plans it each time, and never sends it to Google.`,
@@ -222,7 +225,7 @@ function* withoutDefaultPool(cluster: Change): Findings {
   const settings = topAttributesOf(CLUSTER).find(({ name }) => name === "node_config")?.children ?? [];
   // Until it is refreshed, the state of a new cluster has no node_config to compare with.
   const edited = textAt(before, "node_config.machine_type")
-    ? settings.filter(({ path }) => cluster.declares(path) && edits(cluster, path))
+    ? settings.filter(({ path }) => cluster.declares(path) && isEdited(cluster, path))
     : [];
   if (edited.length === 0) return;
   yield refusal(

@@ -11,9 +11,9 @@ import {
 } from "../../core/value";
 import { walk } from "../../core/walk";
 import { label } from "../label";
-import { asStored } from "../plan-checks";
-import { orderOfNeeds } from "../settings/needs-rules";
-import { edits, isTold, settingOf } from "../settings/values";
+import { asStored } from "../failed-updates";
+import { orderOfNeeds } from "./needs-rules";
+import { isEdited, isKnownNow, settingOf } from "./values";
 import { CLUSTER, NODE_POOL, SQL_INSTANCE } from "../types";
 import { isOlder } from "../versions";
 
@@ -72,7 +72,7 @@ const PREREQUISITES: Prerequisite[] = [
   ].map((held): Prerequisite => ({
     type: NODE_POOL,
     possible: () => true,
-    applies: (pool) => edits(pool, "upgrade_settings.strategy") && edits(pool, held),
+    applies: (pool) => isEdited(pool, "upgrade_settings.strategy") && isEdited(pool, held),
     first: "change the upgrade strategy",
     next: `change ${held}`,
     why: "The provider would send the strategy last, so the nodes would be recreated by the old one.",
@@ -83,7 +83,7 @@ const PREREQUISITES: Prerequisite[] = [
     type: SQL_INSTANCE,
     possible: (before) => textAt(before, `${POLICY}.enable_password_policy`) === "true",
     applies: (instance) =>
-      edits(instance, held) && valuesAt(instance.after, held).length > 0 && relaxesPolicy(instance),
+      isEdited(instance, held) && valuesAt(instance.after, held).length > 0 && relaxesPolicy(instance),
     first: "relax the password policy",
     next: "change the root password",
     why: "The provider would send the password first, while the old policy still holds.",
@@ -98,7 +98,7 @@ const PREREQUISITES: Prerequisite[] = [
         textAt(instance.before, "database_version") ?? "",
         textAt(instance.after, "database_version") ?? "",
       ) &&
-      isTold(instance, FLAGS) &&
+      isKnownNow(instance, FLAGS) &&
       valuesAt(instance.before, FLAGS).some((flag) => !settingOf(instance, "after", FLAGS).includes(flag)) &&
       settingOf(instance, "after", FLAGS).every((flag) => valuesAt(instance.before, FLAGS).includes(flag)),
     first: "remove the old flags",
@@ -146,9 +146,9 @@ export const prerequisite: Rule = {
   consentable: false,
   *find(changes) {
     yield* orderOfNeeds(changes);
-    for (const instance of changes.ofType(SQL_INSTANCE).filter((one) => edits(one, "root_password"))) {
+    for (const instance of changes.ofType(SQL_INSTANCE).filter((one) => isEdited(one, "root_password"))) {
       // A failed apply saves the new policy, which Google never got.
-      if (valuesAt(instance.before, POLICY).length > 0 && !edits(instance, POLICY))
+      if (valuesAt(instance.before, POLICY).length > 0 && !isEdited(instance, POLICY))
         yield* asStored(changes, instance, `${POLICY}.min_length`);
     }
     for (const { type, possible, members, applies, first, next, why, held, meanwhile } of PREREQUISITES) {

@@ -1,7 +1,7 @@
 import { type Change, comes, dependsOn, goes } from "../../core/change";
 import type { Link } from "../../core/changes";
-import { before, notAfter, type Rule, stepOf } from "../../core/findings";
-import { CHAIN_TYPES } from "../catalog/placeholders";
+import { notAfter, type Rule, runsBefore, stepOf } from "../../core/findings";
+import { CHAIN_TYPES } from "../catalog/catalog";
 import { CLUSTER, NODE_POOL, SQL_INSTANCE } from "../types";
 import { finishReplacement } from "./deposed";
 import { namesakes, ruleHeirs } from "./identity";
@@ -23,16 +23,16 @@ export const detachBeforeDelete: Rule = {
           const isOrdered = comes(old)
             ? comes(link.from) || isPart(link)
             : dependsOn(link.from, old) && !link.from.createsFirst;
-          yield isOrdered ? notAfter(leave, remove) : before(leave, remove, why);
+          yield isOrdered ? notAfter(leave, remove) : runsBefore(leave, remove, why);
         } else if (old.action === "replace" && old.createsFirst) {
           yield notAfter(leave, remove);
         } else if (!stillNames(changes, link)) {
-          yield before(leave, remove, why);
+          yield runsBefore(leave, remove, why);
         }
       }
     }
     for (const [at, heir] of changes.fact(ruleHeirs))
-      yield before(
+      yield runsBefore(
         stepOf(changes.at(at) as Change),
         stepOf(heir),
         "Its name, or its IP and ports, have to be free first.",
@@ -40,7 +40,7 @@ export const detachBeforeDelete: Rule = {
     for (const change of changes.all.filter(({ hasDeposed, action }) => hasDeposed && action === "replace"))
       yield* finishReplacement(changes, change);
     for (const [wanted, old] of namesakes(changes, [...CHAIN_TYPES, CLUSTER, NODE_POOL, SQL_INSTANCE])) {
-      if (wanted.after?.name) yield before(stepOf(old), stepOf(wanted), "Its name has to be free first.");
+      if (wanted.after?.name) yield runsBefore(stepOf(old), stepOf(wanted), "Its name has to be free first.");
     }
   },
 };

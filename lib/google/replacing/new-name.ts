@@ -9,26 +9,26 @@ import type { Changes } from "../../core/changes";
 import { digest } from "../../core/digest";
 import {
   amendment,
-  before,
   type Finding,
   isAllowed,
   type Normaliser,
   notAfter,
   type Revision,
   revision,
+  runsBefore,
   step,
   stepOf,
 } from "../../core/findings";
 import type { Edit, StepId } from "../../core/step";
-import { closure, textAt, valuesAt } from "../../core/value";
-import { attributesOf } from "../catalog/catalog";
-import { CATALOG_TYPES } from "../catalog/placeholders";
+import { closure } from "../../core/collections";
+import { textAt, valuesAt } from "../../core/value";
+import { attributesOf, CATALOG_TYPES } from "../catalog/catalog";
 import { REPLACEABLE_TYPES } from "../catalog/roles";
 import { label } from "../label";
-import { editsAnything } from "../settings/values";
+import { hasEdits } from "../settings/values";
 import { namesakes, replacingBetween } from "./identity";
 import { needingBoth } from "./needs-both";
-import { refuseRenames, RENAMED, renamedWords } from "./refactoring";
+import { refuseRenames, RENAMED, renamedWords } from "../stacks/refactoring";
 import { lastingLinks } from "./users";
 
 export const newName: Normaliser = {
@@ -97,8 +97,7 @@ function laterIndexes(changes: Changes, away: Set<Change>): { first: Change; nex
 /** Another object under the old one's name, of a type that holds nothing. That is an edit, and no refactoring. */
 function isSwap(old: Change, wanted: Change): boolean {
   return (
-    REPLACEABLE_TYPES.includes(old.type) &&
-    editsAnything(copyOf(wanted, { action: "update", before: old.before }))
+    REPLACEABLE_TYPES.includes(old.type) && hasEdits(copyOf(wanted, { action: "update", before: old.before }))
   );
 }
 
@@ -148,7 +147,7 @@ function* reseat(
   yield isVacated
     ? step(aside, { says: `move ${label(wanted)} out of ${home} in the state` })
     : revision(home, leaving);
-  yield before(isVacated ? aside : stepOf(leaving), arrival(home));
+  yield runsBefore(isVacated ? aside : stepOf(leaving), arrival(home));
 }
 
 /**

@@ -1,6 +1,6 @@
 import { type Change, cloudName, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
-import { before, type Findings, step, stepOf } from "../../core/findings";
+import { type Findings, runsBefore, step, stepOf } from "../../core/findings";
 import { lastName, mapLeaves, textAt } from "../../core/value";
 import { stopOf, walk } from "../../core/walk";
 import { label } from "../label";
@@ -12,7 +12,7 @@ import { label } from "../label";
 export function* finishReplacement(changes: Changes, change: Change): Findings {
   const finish = stopOf(change, "", "deposed");
   yield step(finish, { says: `delete the object that an earlier replacement of ${label(change)} has left` });
-  yield before(finish, stepOf(change), "Terraform would delete that last, and it may have the name.");
+  yield runsBefore(finish, stepOf(change), "Terraform would delete that last, and it may have the name.");
 
   const [name, id] = [textAt(change.after, "name"), textAt(change.before, "id") ?? ""];
   for (const { from: user, path, attribute } of changes.usersOf(change, "after")) {

@@ -1,12 +1,13 @@
-import { type Change, comes, goes, listed, stays } from "../../core/change";
+import { listed } from "../../core/words";
+import { type Change, comes, goes, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
 import { type Harm, type Invariant, type Objection, type Remark, warning } from "../../core/findings";
 import type { PlanTimeCondition } from "../../core/step";
-import { groupBy } from "../../core/value";
-import { type Item, without } from "../general/references";
+import { groupBy } from "../../core/collections";
+import { type Named, without } from "../references";
 import { label } from "../label";
 import { CERTIFICATES, FORWARDING_RULES, MAP_ENTRY } from "../types";
-import { hostnamesOf, issued, isServing, mayHaveBeenIssued } from "./certificates";
+import { hostnamesOf, isServing, issued, mayHaveBeenIssued } from "./certificates";
 import { frontEnds } from "./front-ends";
 import { COVERAGE, explainLoss } from "./lost-hostnames";
 import {
@@ -23,7 +24,7 @@ import {
 import { isFor, unseenPathOf } from "./unseen-hostnames";
 
 /** A hostname that a front end serves is served throughout, unless that front end is removed. */
-export const hostnames: Invariant = {
+export const hostnameInvariant: Invariant = {
   id: COVERAGE,
   consentable: true,
   *check(apply, edit) {
@@ -33,7 +34,7 @@ export const hostnames: Invariant = {
   },
 };
 
-function unreadIn(offer: Offer | undefined, side: Side): Item[] {
+function unreadIn(offer: Offer | undefined, side: Side): Named[] {
   return offer?.certificates.filter(({ target }) => !target || !hostnamesOf(target, side)) ?? [];
 }
 
@@ -73,7 +74,7 @@ class FrontEnd {
       );
       const unread = failing.map(({ side, pick }) => unreadIn(pick(hostname), side));
       const condition = conditionFor(hostname, pickReady(hostname));
-      const isAsBefore = (item: Item): boolean =>
+      const isAsBefore = (item: Named): boolean =>
         covering(offer, hostname, "before").length === 0 &&
         without([item], offer.certificates).length === 0 &&
         !(item.target && comes(item.target));

@@ -1,12 +1,13 @@
 /** Code that has moved to another construct, module or stack. Terraform would delete its objects and make new ones. */
 
 import { type Address, blockOf, isInModule, localOf, moduleOf } from "../../core/address";
-import { type Change, listed } from "../../core/change";
+import { listed } from "../../core/words";
+import type { Change } from "../../core/change";
 import { type Findings, isAllowed, type Normaliser, refusal, revision } from "../../core/findings";
 import { textAt } from "../../core/value";
-import { CATALOG_TYPES } from "../catalog/placeholders";
+import { CATALOG_TYPES } from "../catalog/catalog";
 import { label } from "../label";
-import { isSameObject } from "./identity";
+import { isSameObject } from "../replacing/identity";
 import { neighboursOf } from "./named-elsewhere";
 
 export const RENAMED = "renamed-construct";

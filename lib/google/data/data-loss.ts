@@ -4,7 +4,7 @@ import { isOn, type Path } from "../../core/value";
 import { walk } from "../../core/walk";
 import { DATA_TYPES } from "../catalog/roles";
 import { label } from "../label";
-import { contentsOf, holdsData, PARENTS } from "./data";
+import { contentsOf, holdsData, PARENTS } from "./data-invariant";
 
 /** The provider checks the first against the old state, and Google checks the others. */
 const PROTECTIONS = [

@@ -1,8 +1,9 @@
-import { type Change, listed } from "../../core/change";
+import { listed } from "../../core/words";
+import type { Change } from "../../core/change";
 import { type Rule, step, stepOf } from "../../core/findings";
 import { blocksAt, type Path, satisfies, textAt } from "../../core/value";
 import { label } from "../label";
-import { edits, textOf } from "../settings/values";
+import { isEdited, settingText } from "./values";
 import { CLUSTER, NODE_POOL, SQL_INSTANCE } from "../types";
 
 interface Interruption {
@@ -57,7 +58,7 @@ const INTERRUPTIONS: Interruption[] = [
       ),
     ],
     applies: (instance, path) =>
-      !path.endsWith("query_string_length") || textOf(instance, "before", path) !== undefined,
+      !path.endsWith("query_string_length") || settingText(instance, "before", path) !== undefined,
     says: RESTARTS,
   },
   { type: SQL_INSTANCE, paths: [FLAGS], applies: changesRestartFlag, says: RESTARTS },
@@ -67,9 +68,9 @@ const INTERRUPTIONS: Interruption[] = [
     // The provider takes a shorter version, or an image in other letters, for the same.
     applies: (pool, path) =>
       !/(version|image_type)$/.test(path) ||
-      !textOf(pool, "before", path)
+      !settingText(pool, "before", path)
         ?.toLowerCase()
-        .startsWith(textOf(pool, "after", path)?.toLowerCase() ?? "?"),
+        .startsWith(settingText(pool, "after", path)?.toLowerCase() ?? "?"),
     says: ROLLS,
   },
   {
@@ -91,7 +92,7 @@ export const interruptions: Rule = {
   *find(changes) {
     for (const { type, paths, applies, says } of INTERRUPTIONS) {
       for (const change of changes.ofType(type)) {
-        const edited = paths.filter((path) => edits(change, path) && (applies?.(change, path) ?? true));
+        const edited = paths.filter((path) => isEdited(change, path) && (applies?.(change, path) ?? true));
         const [first] = edited;
         if (first)
           yield step(stepOf(change, first), {

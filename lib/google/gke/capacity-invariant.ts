@@ -1,4 +1,5 @@
-import { type Change, cloudName, goes, listed, stays } from "../../core/change";
+import { listed } from "../../core/words";
+import { type Change, cloudName, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { assuming, type Invariant, refusal, type Remark } from "../../core/findings";
 import { blocksAt, isOn, textAt } from "../../core/value";
@@ -7,7 +8,7 @@ import { CLUSTER } from "../types";
 import { DEFAULT_POOL, hasNodes, poolsByCluster, REMOVE_DEFAULT, removesDefaultPool } from "./pools";
 
 /** A cluster that stays, and has a working pool, has one throughout. */
-export const capacity: Invariant = {
+export const capacityInvariant: Invariant = {
   id: "node-pool",
   consentable: true,
   *check(apply, edit) {

@@ -7,7 +7,7 @@ import { forEachLeaf, lastName, type Path, textAt, Unknown, unknownsIn } from ".
 import { label } from "../label";
 import { CHAIN_TYPES } from "../catalog/catalog";
 import { rangeNamesIn } from "../network/range-uses";
-import { describe, rangeEdits } from "../network/ranges";
+import { labelRanges, rangeEdits } from "../network/ranges";
 import { CLUSTER, NODE_POOL, SQL_INSTANCE, SUBNETWORK } from "../types";
 
 /** Something that this edit takes away, and that another stack may use. */
@@ -65,7 +65,7 @@ function sharedIn(changes: Changes): Shared[] {
     removed.map((range): Shared => ({
       owner: subnet,
       step: stepOf(subnet, "secondary_ip_range"),
-      words: `${describe([range])} of ${label(subnet)}`,
+      words: `${labelRanges([range])} of ${label(subnet)}`,
       instead: (stack) => `Keep the range, or move ${stack} to another one in the same edit.`,
       userIn: (neighbour) =>
         runningIn(neighbour, usersOf(neighbour, subnet, changes.fact(neighboursOf))).find(({ attributes }) =>

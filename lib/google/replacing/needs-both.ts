@@ -1,7 +1,7 @@
 import { blockOf, OWN } from "../../core/address";
 import { type Change, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
-import { CHAIN_TYPES } from "../catalog/placeholders";
+import { CHAIN_TYPES } from "../catalog/catalog";
 import { isManaged } from "../certificates/certificates";
 import { ADDRESSES, FORWARDING_RULES, MAP_ENTRY, NETWORK, NODE_POOL, PROXIES, SUBNETWORK } from "../types";
 import { createsFirst, unflagged } from "./create-before-destroy";

@@ -3,15 +3,16 @@ import { type Change, copyOf, dependsOn } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import {
   amendment,
-  before,
   type Findings,
   type Normaliser,
   revision,
+  runsBefore,
   step,
   stepOf,
 } from "../../core/findings";
 import type { Edit } from "../../core/step";
-import { closure, groupBy, textAt } from "../../core/value";
+import { closure, groupBy } from "../../core/collections";
+import { textAt } from "../../core/value";
 import { stopOf } from "../../core/walk";
 import { label } from "../label";
 import { ipOf, wishOf } from "../load-balancing/ips";
@@ -119,6 +120,6 @@ function* unflagUsers(changes: Changes, replaced: Change): Findings {
     const unflag = stopOf(user, "", "unflag");
     yield step(unflag, { says: `take create_before_destroy off ${label(user)} in the state` });
     for (const next of [user, replaced])
-      yield before(unflag, stepOf(next), "Terraform would report a cycle.");
+      yield runsBefore(unflag, stepOf(next), "Terraform would report a cycle.");
   }
 }
