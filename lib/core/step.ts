@@ -62,7 +62,10 @@ export interface Soak {
   readonly startedBy?: string;
   /** The moment to count from if the state has none. */
   readonly since?: string;
+  /** What the time is for. It follows "wait 30 min for". */
   readonly says: string;
+  /** What the user has to do meanwhile, in whole sentences. */
+  readonly todo: string;
 }
 
 /** Something that Google has to finish, or another stack. */
@@ -73,7 +76,12 @@ export interface Readiness {
   /** Without it, any value will do. */
   readonly equals?: string;
   readonly met: boolean;
+  /** It follows "wait until". */
   readonly says: string;
+  /** What the user has to do for it to end, in whole sentences. */
+  readonly todo: string;
+  /** The records that `todo` asks for and cannot give, because an earlier phase creates the resources that have them. */
+  readonly shows?: { readonly at: Address; readonly paths: Path[] }[];
 }
 
 export type Wait = Soak | Readiness;

@@ -23,3 +23,4 @@ export const CERTIFICATES = [
 ];
 export const MAP = "google_certificate_manager_certificate_map";
 export const MAP_ENTRY = "google_certificate_manager_certificate_map_entry";
+export const DNS_AUTHORIZATION = "google_certificate_manager_dns_authorization";

@@ -80,6 +80,10 @@ export class InProcess implements Route {
         consentAt: consentable ? at : undefined,
       }));
       run.phases = configs.length;
+      run.waivers = phases
+        .flatMap(({ waits }) => waits)
+        .flatMap(({ todo }) => [...todo.matchAll(/consent to "(.+?)" on (\S+)/g)])
+        .map(([, rule, at]) => [at, rule]);
       for (const [at, { steps }] of phases.entries())
         this.log?.(`  phase ${at + 1}: ${steps.map(({ says }) => says).join("; ")}`);
       const chosen = configs.slice(0, way === "deploy" ? 1 : applies);

@@ -21,7 +21,9 @@ export interface Result {
 }
 
 /** No migration of the draws has so many phases. */
-const MOST_RUNS = 30;
+const PATIENT_RUNS = 30;
+/** After that the user does what a wait says to do if it never ends. */
+const MOST_RUNS = 2 * PATIENT_RUNS;
 /** A check that sends the user to `terraform apply -refresh-only`, or to a command that refreshes. */
 const STALE = /as a failed apply leaves it/;
 
@@ -81,6 +83,7 @@ export async function play(draw: Draw, route: Route, log?: (line: string) => voi
       if (consents.some((one) => allow.some((given) => given.join() === one.join())))
         throw new Failure(`a consent does not lift its refusal: ${run.refusals[0].says}`);
       allow.push(...consents);
+      if (runs === PATIENT_RUNS) allow.push(...(run.waivers ?? []));
       if (consents.length > 0) continue;
       if (run.refusals.length > 0 && (first ?? google.writes.length > writes))
         throw new Failure(`refused half way: (${run.refusals[0].rule}) ${run.refusals[0].says}`);

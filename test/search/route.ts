@@ -24,6 +24,8 @@ export interface Refusal {
 
 /** One command. */
 export interface Run {
+  /** The consents that its waits offer, for when they do not end. */
+  waivers?: Consent[];
   refusals: Refusal[];
   /** How many applies it planned. */
   phases: number;

@@ -2,7 +2,6 @@
 
 import { Draw, drawOf, worldsOf } from "./draws/draw";
 import { InProcess } from "./in-process";
-import { knownFault } from "./known-faults";
 import { isHarmless, play, Result } from "./play";
 
 export const playInProcess = (draw: Draw, log?: (line: string) => void) =>
@@ -37,22 +36,19 @@ export async function shrink(draw: Draw, failure: string): Promise<[Draw, string
   for (const less of smaller(draw)) {
     for (const order of worldsOf(less) ? [draw.order, 0, 1] : []) {
       const { failure: found } = await playInProcess({ ...less, order });
-      if (found && causeOf(found) === causeOf(failure) && !knownFault(less, found))
-        return shrink({ ...less, order }, found);
+      if (found && causeOf(found) === causeOf(failure)) return shrink({ ...less, order }, found);
     }
   }
   return [draw, failure];
 }
 
-export type Played = Result & { draw: Draw; known?: string };
+export type Played = Result & { draw: Draw };
 
 export async function search(seed: string, count: number): Promise<Played[]> {
   const played = [];
   for (let index = 0; index < count; index++) {
     const draw = drawOf(seed, index);
-    const result = await playInProcess(draw);
-    const known = result.failure && knownFault(draw, result.failure);
-    played.push({ draw, ...result, ...(known && { known, failure: undefined }) });
+    played.push({ draw, ...(await playInProcess(draw)) });
   }
   return played;
 }
@@ -115,10 +111,6 @@ export function figuresOf(played: Played[]): string {
     `refused: ${share(refused)}: ${byRule(refused.filter(({ refusals }) => refusals.length > 0))}`,
     `interrupted half way: ${share(went.filter(({ interrupted }) => interrupted))}`,
     `revert or second edit refused: ${share(later)}: ${byRule(later)}`,
-    ...grouped(
-      played.filter(({ known }) => known),
-      ({ known }) => known!,
-    ).map(([fault, some]) => `known fault, ${share(some)}: ${fault}`),
     `failed: ${share(played.filter(({ failure }) => failure))}`,
   ].join("\n");
 }

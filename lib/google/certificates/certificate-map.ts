@@ -1,13 +1,13 @@
 import { type Change, comes, differs, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { type Findings, notAfter, type Rule, runsBefore, startOf, step, stepOf } from "../../core/findings";
-import { idOf, LONG_AGO, type Readiness, type Soak, type StepId } from "../../core/step";
+import { idOf, LONG_AGO, type StepId } from "../../core/step";
 import { groupBy } from "../../core/collections";
 import { textAt } from "../../core/value";
 import { without } from "../references";
 import { label } from "../label";
 import { CLASSIC_MANAGED, MAP_ENTRY } from "../types";
-import { isManaged, isServing, issued, needsTraffic, SOAK_MINUTES } from "./certificates";
+import { isManaged, isServing, issued, needsTraffic } from "./certificates";
 import { rulesOf, type Succession, successions } from "./front-ends";
 import {
   covering,
@@ -20,6 +20,7 @@ import {
   switchesMap,
   TLS_PROXIES,
 } from "./serving";
+import { isWaived, spreadSoak, untilEntryActive, untilIssued } from "./waits";
 
 const DIRECT = "ssl_certificates";
 
@@ -72,8 +73,8 @@ function* awaitEntries(
     const usable = covering(offer, hostname, "after").filter((one) => !switches || !needsTraffic(one));
     const certificate = usable.find((one) => !isManaged(one) || issued(one).met) ?? usable[0];
     const waiting = switches ?? (old.entry ? [startOf(old.entry, "certificates")] : []);
-    for (const part of certificate ? [certificate, offer.entry] : [])
-      for (const id of waiting) yield* awaitActive(part, id);
+    if (!certificate || isWaived(changes, certificate, offer.entry)) continue;
+    for (const id of waiting) yield* awaitActive(changes, certificate, offer.entry, id);
   }
   // certificate-manager/docs/certificate-selection-logic.
   const hasDefault = (list = offers): boolean => list.some(({ hostname }) => hostname === undefined);
@@ -90,19 +91,13 @@ function* awaitEntries(
     });
 }
 
-function* awaitActive(part: Change, waiting: StepId): Findings {
-  const isEntry = part.type === MAP_ENTRY;
-  const entryActive: Readiness = {
-    at: part.address,
-    path: "state",
-    equals: "ACTIVE",
-    met: stays(part) && textAt(part.before, "state") === "ACTIVE",
-    says: `${label(part)} is active`,
-  };
-  if (isEntry || isManaged(part)) yield step(waiting, { waits: [isEntry ? entryActive : issued(part)] });
+function* awaitActive(changes: Changes, certificate: Change, entry: Change, waiting: StepId): Findings {
+  const issue = isManaged(certificate) ? [untilIssued(changes, certificate, entry)] : [];
+  yield step(waiting, { waits: [...issue, untilEntryActive(entry)] });
   const why = "What takes over a hostname in a map has to be active first.";
-  if (comes(part) || (isEntry && part.action === "update" && differs(part, "certificates")))
-    yield runsBefore(stepOf(part, "certificates"), waiting, why);
+  if (comes(certificate)) yield runsBefore(stepOf(certificate), waiting, why);
+  if (comes(entry) || (entry.action === "update" && differs(entry, "certificates")))
+    yield runsBefore(stepOf(entry, "certificates"), waiting, why);
 }
 
 function* detachCertificates(
@@ -116,7 +111,7 @@ function* detachCertificates(
   const isDropped = without(old, wanted).length > 0;
   if (!isDropped && !(attach && isReplaced)) return;
   const clock = { clock: `${proxy.address} map`, startedBy: attach && idOf(attach) };
-  const waits = soakOf(changes, proxy, `the map of ${label(proxy)}`, clock);
+  const waits = spreadSoak(changes, proxy, "the map", clock);
   for (const gate of gates) yield step(gate, { waits });
   if (gates.length > 0) return;
   const why = attach
@@ -152,9 +147,7 @@ function* keepEntries(changes: Changes): Findings {
         startedBy: detach && idOf(detach),
         since: LONG_AGO,
       };
-      const waits = stays(proxy)
-        ? soakOf(changes, proxy, `the new certificates of ${label(proxy)}`, clock)
-        : [];
+      const waits = stays(proxy) ? spreadSoak(changes, proxy, "the new certificates", clock) : [];
       for (const id of steps) {
         yield step(id, { waits });
         if (!detach) continue;
@@ -189,14 +182,4 @@ function* announceLastCertificates(changes: Changes): Findings {
       irreversible: `Once ${label(certificate)} is gone, a revert cannot leave the map with no outage: Google issues a new one only while it serves.`,
     });
   }
-}
-
-function soakOf(
-  changes: Changes,
-  proxy: Change,
-  what: string,
-  clock: Omit<Soak, "minutes" | "says">,
-): Soak[] {
-  const minutes = changes.soakMinutes(proxy) ?? SOAK_MINUTES;
-  return minutes > 0 ? [{ ...clock, minutes, says: `${what} to reach all of Google's front ends` }] : [];
 }

@@ -3,14 +3,9 @@
 import { X509Certificate } from "node:crypto";
 import { type Change, comes } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
-import type { Readiness, Wait } from "../../core/step";
+import type { Readiness } from "../../core/step";
 import { type Attributes, textAt, textsAt, unknownsIn, type Value, valuesAt } from "../../core/value";
-import { label } from "../label";
 import { CLASSIC_MANAGED, MANAGER_CERTIFICATE, MAP_ENTRY } from "../types";
-
-/** Google's stated times: 30 minutes for a change to reach every front end, and up to 60 before that to issue. */
-export const SOAK_MINUTES = 30;
-const CLASSIC_SOAK_MINUTES = 90;
 
 export const DOMAINS = "managed.domains";
 export const PEM_PATHS = ["certificate", "self_managed.pem_certificate", "self_managed.certificate_pem"];
@@ -85,7 +80,7 @@ export function createdAt(certificate: Change): number {
   return Date.parse(creationOf(certificate) ?? "");
 }
 
-function creationOf(certificate: Change): string | undefined {
+export function creationOf(certificate: Change): string | undefined {
   return textAt(kept(certificate), "creation_timestamp") ?? textAt(kept(certificate), "create_time");
 }
 
@@ -116,32 +111,17 @@ export function entriesOf(changes: Changes, map: Change, side: Side): Change[] {
     .filter(({ type }) => type === MAP_ENTRY);
 }
 
-/** That Google has issued a managed certificate. The provider shows no status for a classic one, only its expiry. */
-export function issued(certificate: Change, stored: Value | undefined = kept(certificate)): Readiness {
+/** Where the state shows that Google has issued a managed certificate. For a classic one that is only its expiry. */
+export function issued(
+  certificate: Change,
+  stored: Value | undefined = kept(certificate),
+): Omit<Readiness, "says" | "todo"> {
   const at = certificate.address;
-  const says = `${label(certificate, textAt(certificate.after ?? certificate.before, "name"))} is active`;
-  if (certificate.type === CLASSIC_MANAGED) {
-    return { at, path: "expire_time", met: textAt(stored, "expire_time") !== undefined, says };
-  }
-  return {
-    at,
-    path: "managed.state",
-    equals: "ACTIVE",
-    met: textAt(stored, "managed.state") === "ACTIVE",
-    says,
-  };
+  return certificate.type === CLASSIC_MANAGED
+    ? { at, path: "expire_time", met: textAt(stored, "expire_time") !== undefined }
+    : { at, path: "managed.state", equals: "ACTIVE", met: textAt(stored, "managed.state") === "ACTIVE" };
 }
 
 function kept(change: Change): Value {
   return comes(change) ? null : (change.before ?? null);
-}
-
-/** The time for which `holder` has both the old certificates and `certificate`. */
-export function overlapSoak(changes: Changes, holder: Change, certificate: Change): Wait[] {
-  const usual = certificate.type === CLASSIC_MANAGED ? CLASSIC_SOAK_MINUTES : 0;
-  const minutes = changes.soakMinutes(holder) ?? usual;
-  const says = `the new certificate of ${label(holder)} to reach all of Google's front ends`;
-  // A certificate that was attached without us was attached no earlier than it was made.
-  const since = creationOf(certificate);
-  return minutes > 0 ? [{ clock: `${holder.address} certificates`, minutes, since, says }] : [];
 }

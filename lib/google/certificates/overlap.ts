@@ -7,9 +7,10 @@ import type { StepId } from "../../core/step";
 import type { Stop } from "../../core/walk";
 import { type Named, namedIn, without } from "../references";
 import { label } from "../label";
-import { covers, createdAt, hostnamesOf, isManaged, isServing, issued, overlapSoak } from "./certificates";
+import { covers, createdAt, hostnamesOf, isManaged, isServing, issued } from "./certificates";
 import { successions } from "./front-ends";
 import { DIRECT_ATTRIBUTES, mapOf } from "./serving";
+import { isWaived, overlapSoak, untilIssued } from "./waits";
 
 /** The attributes that hold certificates, and how many Google takes in each. */
 export const CAPACITY: Record<string, number | undefined> = {
@@ -67,7 +68,7 @@ export function overlapOf(
   const asked = (changes.soakMinutes(holder) ?? 0) > 0;
   const heirs = to.flatMap((item) => {
     const { target } = item;
-    if (!target || !inherits(target, dropped)) return [];
+    if (!target || !inherits(target, dropped) || isWaived(changes, target, holder)) return [];
     const isNew = added.includes(item);
     // One that is older than all that go has served all along, as it has after a revert.
     const isOld = !isNew && dropped.every((one) => one.target && createdAt(target) < createdAt(one.target));
@@ -83,7 +84,7 @@ export function overlapOf(
     values: { [attribute]: [...kept, ...added].map(({ value }) => value) },
     reached: !heirs.some(({ isNew }) => isNew),
     then: heirs.flatMap(({ target }) => [
-      ...(isManaged(target) ? [issued(target)] : []),
+      ...(isManaged(target) ? [untilIssued(changes, target, holder)] : []),
       ...overlapSoak(changes, holder, target),
     ]),
   };

@@ -1,6 +1,7 @@
 import { type Change, comes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { type Findings, type Rule, runsBefore, step, stepOf } from "../../core/findings";
+import { soakOf } from "../../core/soak";
 import { idOf, LONG_AGO, type StepId } from "../../core/step";
 import { isOn } from "../../core/value";
 import { walk } from "../../core/walk";
@@ -63,13 +64,14 @@ function* handOver(
   for (const heir of heirs) yield runsBefore(stepOf(heir), remove);
   // Once a new pool runs, only its clock shows that it is new.
   for (const other of pools.filter((pool) => pool !== old && (heirs.includes(pool) || !comes(pool)))) {
-    const minutes = changes.soakMinutes(other) ?? changes.soakMinutes(old) ?? 0;
-    const startedBy = heirs.includes(other) ? idOf(stepOf(other)) : undefined;
-    const says = `${label(other)} to prove itself`;
-    if (minutes > 0)
-      yield step(remove, {
-        waits: [{ clock: `${other.address} running`, minutes, startedBy, since: LONG_AGO, says }],
-      });
+    const waits = soakOf(changes, changes.soakMinutes(other) === undefined ? old : other, 0, {
+      clock: `${other.address} running`,
+      startedBy: heirs.includes(other) ? idOf(stepOf(other)) : undefined,
+      since: LONG_AGO,
+      says: `${label(other)} to prove itself`,
+      todo: `Check that its nodes are ready and take pods: ${label(old)} is deleted afterwards.`,
+    });
+    if (waits.length > 0) yield step(remove, { waits });
   }
   if (!hasHeir) return;
 

@@ -101,7 +101,9 @@ function* reserveFirst(rule: Change, replace: StepId, ip: string, isDone: boolea
     clock: clockOf(rule) + ip,
     minutes: 0,
     startedBy: isDone ? undefined : idOf(reserve),
+    // Nobody waits for it, so it is never shown.
     says: "",
+    todo: "",
   };
   yield step(replace, { waits: [clock] });
   if (isDone) return;

@@ -12,7 +12,8 @@ import {
   startOf,
   stepOf,
 } from "../../core/findings";
-import { LONG_AGO, type StepId, type Wait } from "../../core/step";
+import { soakOf } from "../../core/soak";
+import { LONG_AGO, type StepId } from "../../core/step";
 import { textAt, type Value } from "../../core/value";
 import { type Stop, stopOf, walk } from "../../core/walk";
 import { label } from "../label";
@@ -140,9 +141,12 @@ function passageOf(changes: Changes, change: Change, prefix: string, staged: boo
   const between = [low === 0 ? PREPARE : "", STATES[high] === MANAGED ? TEST_ALL : ""].filter(
     (stop) => staged && STATES.indexOf(stop) > low && STATES.indexOf(stop) < high,
   );
-  const minutes = changes.soakMinutes(change) ?? MINUTES;
-  const says = `${label(change)} to settle in its new state`;
-  const then: Wait[] = minutes > 0 ? [{ clock: `${at} scheme`, minutes, since: LONG_AGO, says }] : [];
+  const then = soakOf(changes, change, MINUTES, {
+    clock: `${at} scheme`,
+    since: LONG_AGO,
+    says: `${label(change)} to settle in its new state`,
+    todo: "Watch its errors and latency, and revert the edit if they rise.",
+  });
   const wordsFor = (name: string, index: number): Details => ({
     says: `set ${label(change)} to ${name}`,
     irreversible: name === MANAGED ? WAY_BACK : undefined,

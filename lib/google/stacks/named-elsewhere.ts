@@ -39,7 +39,8 @@ export const namedElsewhere: Rule = {
           yield refusal(owner, breaks, `Deploy the two together, which orders their phases: ${command}`);
         } else if (user && !isAllowed(changes, { at: owner.address, rule: namedElsewhere.id })) {
           const says = `${user.address} in stack ${stack} no longer uses ${words}`;
-          yield step(one.step, { waits: [{ stack, at: owner.address, path: "id", met: false, says }] });
+          const todo = `Nothing is needed from you while this command deploys ${stack} too. If that fails, put it right and deploy the two again.`;
+          yield step(one.step, { waits: [{ stack, at: owner.address, path: "id", met: false, says, todo }] });
         }
       }
     }
