@@ -1,4 +1,4 @@
-/** Runs the CI recipes of docs/cli.md as they are written. */
+/** Runs the CI recipes of docs/ci.md as they are written. */
 
 import * as fs from "node:fs";
 import * as path from "node:path";
@@ -13,8 +13,8 @@ import { ROOT } from "../harness/toolchain";
 
 /** Runs the shell block under a heading, in a folder that has the package's binary and stand-ins for the user's tools. */
 function recipe(heading: string, cwd: string, env: Record<string, string>) {
-  const docs = fs.readFileSync(path.join(ROOT, "docs/cli.md"), "utf8");
-  const [, script] = /```sh\n([^]*?)```/.exec(docs.slice(docs.indexOf(`### ${heading}`)))!;
+  const docs = fs.readFileSync(path.join(ROOT, "docs/ci.md"), "utf8");
+  const [, script] = /```sh\n([^]*?)```/.exec(docs.slice(docs.indexOf(`## ${heading}`)))!;
   const bin = path.join(cwd, "node_modules/.bin");
   fs.mkdirSync(bin, { recursive: true });
   const programs = {

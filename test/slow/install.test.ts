@@ -111,7 +111,7 @@ function compile(project: Project, module: string, ...options: string[]) {
 
 test("the tarball holds only what users need, and publint has nothing to say", async () => {
   const wanted =
-    /^package\/(package\.json|LICENSE|NOTICE|(README|CHANGELOG|docs\/rules)\.md|dist\/.*\.(js|json|d\.ts))$/;
+    /^package\/(package\.json|LICENSE|NOTICE|(README|CHANGELOG|docs\/[\w-]+)\.md|dist\/.*\.(js|json|d\.ts))$/;
   expect(packed.filter((file) => !wanted.test(file))).toEqual([]);
   expect(packed).toEqual(expect.arrayContaining(["package/LICENSE", "package/dist/synth/state-reader.js"]));
   const { output } = await tool(
