@@ -1,8 +1,5 @@
 import { Token } from "cdktf";
-import type { Attributes } from "../google/limits/values";
-
-/** Stands for a value that only Terraform will know. */
-export const UNKNOWN = "${unknown}";
+import { type Attributes, isObject, Unknown, type Value } from "../core/value";
 
 /** Whether Terraform will see anything but the value as it is written. */
 export function isDeferred(value: unknown): boolean {
@@ -20,8 +17,7 @@ export function toAttributes(props: object): Attributes {
   const attributes: Attributes = {};
   for (const [key, value] of Object.entries(props)) {
     const converted = convert(value);
-    const isBlock = typeof converted === "object" && converted !== null && !Array.isArray(converted);
-    attributes[key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)] = isBlock
+    attributes[key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)] = isObject(converted)
       ? [converted]
       : converted;
   }
@@ -33,8 +29,8 @@ export function toPropName(attribute: string): string {
   return attribute.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
-function convert(value: unknown): unknown {
-  if (isDeferred(value)) return UNKNOWN;
-  if (Array.isArray(value)) return value.map(convert);
-  return typeof value === "object" && value !== null ? toAttributes(value) : value;
+function convert(value: unknown): Value | undefined {
+  if (isDeferred(value)) return new Unknown();
+  if (Array.isArray(value)) return value.map((member) => convert(member) ?? null);
+  return typeof value === "object" && value !== null ? toAttributes(value) : (value as Value | undefined);
 }

@@ -10,8 +10,9 @@ import {
   type TerraformResourceLifecycle,
 } from "cdktf";
 import { Construct } from "constructs";
+import { Unknown } from "../core/value";
 import { problemsOf } from "../google/limits/limits";
-import { isDeferred, toAttributes, toPropName, UNKNOWN } from "./limit-attributes";
+import { isDeferred, toAttributes, toPropName } from "./limit-attributes";
 import { SafeMigrations, type SafeResourceOptions } from "./safe-migrations";
 
 /** CDKTF leaves this id out of logical ids, so the L1 inside has the address that a bare L1 would have. */
@@ -197,7 +198,7 @@ export abstract class SafeResource extends Construct implements ITerraformResour
     if (this.count === 0 || ignored === "all") return [];
     const attributes = toAttributes(limited);
     // What the config leaves out and ignores may be set outside Terraform, as a map attached with gcloud is.
-    for (const name of ignored) attributes[name] ??= UNKNOWN;
+    for (const name of ignored) attributes[name] ??= new Unknown();
     return problemsOf(this.terraformResourceType, attributes, toPropName);
   }
 

@@ -58,6 +58,17 @@ export function copyOf(change: Change, fields: Partial<Change>): Change {
   return { ...copy, tainted, hasDeposed, unseen, dependedOn, declaredAt, declares, written, ...fields };
 }
 
+/** The change as it would be if there were no object yet. */
+export function asCreate(change: Change): Change {
+  return copyOf(change, {
+    action: "create",
+    before: undefined,
+    replacedBy: [],
+    tainted: false,
+    dependedOn: [],
+  });
+}
+
 /** A resource that the library makes, and the user's config does not have. */
 export function ownChange(address: Address, type: string, after: Attributes): Change {
   const declares = (path: Path): boolean => valuesAt(after, path).length > 0;

@@ -135,6 +135,11 @@ export class Changes {
     return this.context.unfinished !== undefined;
   }
 
+  /** Whether the last run failed while it was updating a resource, so that the state may show that update as done. */
+  mayHaveFailed({ address }: Change): boolean {
+    return this.context.unfinished?.[address] !== undefined;
+  }
+
   /** Works out something that several rules need, once. */
   fact<T>(of: (changes: Changes) => T): T {
     if (!this.facts.has(of)) this.facts.set(of, of(this));

@@ -55,25 +55,31 @@ export interface Revision {
 
 export type Findings = Iterable<Finding>;
 
-/** One hazard. Its id is public: users name it in `allow`. */
-export interface Rule {
+/** A rule, a normaliser or an invariant. */
+export interface Finder {
+  /** It is public: users name it in `allow`. Several finders may share one. */
   readonly id: string;
   /** Whether `allow` can lift its refusals. */
   readonly consentable: boolean;
+  /**
+   * The settings of a resource whose change it may split into phases. Synth cannot see one that comes from a
+   * variable, so the emitted stack then checks at plan time that it is unchanged.
+   */
+  phasedBy?(change: Change, changes: Changes): Path[];
+}
+
+/** One hazard. */
+export interface Rule extends Finder {
   find(changes: Changes): Findings;
 }
 
 /** Makes the changes say what the user meant, where Terraform would do something else. It runs before the rules. */
-export interface Normaliser {
-  readonly id: string;
-  readonly consentable: boolean;
+export interface Normaliser extends Finder {
   normalise(changes: Changes): Iterable<Finding | Revision>;
 }
 
 /** Something that holds at every moment. It judges one apply, and knows no rule. */
-export interface Invariant {
-  readonly id: string;
-  readonly consentable: boolean;
+export interface Invariant extends Finder {
   /** `edit` is the whole edit that the apply is part of, as far as that is known. */
   check(apply: Changes, edit: Changes): Iterable<Remark>;
 }

@@ -1,6 +1,6 @@
 /**
  * What the library keeps in a user's state: three `terraform_data` resources. Released states hold these names
- * and fields, so a change to them needs a new format number and a migration. See docs/how-it-works.md.
+ * and fields, so a change to them needs a new format number and a migration. See docs/guard.md.
  */
 
 import { type Address, OWN } from "./address";

@@ -14,11 +14,6 @@ export class Unknown {
     /** True if a plan may know it although we do not: a variable, a data source or a module's output. */
     readonly unseen = false,
   ) {}
-
-  /** Google's limits take a template for a value that they must not judge. */
-  toJSON(): string {
-    return "${unknown}";
-  }
 }
 
 /** Attributes have the shape that Terraform's state gives them: every nested block is a list of objects. */

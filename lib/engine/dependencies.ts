@@ -9,8 +9,14 @@ const RULE = "dependencies";
 
 /** What uses a new resource has to wait as long as that resource does. */
 export function addDependencies(graph: StepGraph): void {
+  followWrittenValues(graph);
+  const ordered = new Set(graph.orderings.map(({ next }) => next));
+  holdUsers(graph, (step) => ordered.has(step) || step.waits.length > 0);
+}
+
+/** A stop on the way cannot name a resource that is still to be made. */
+function followWrittenValues(graph: StepGraph): void {
   const { changes } = graph;
-  // A step that is held at some values follows the step that writes them.
   for (const { first, next } of [...graph.orderings]) {
     if (first.at !== next.at || first.stop === undefined) continue;
     for (const { address } of next.until.flatMap((edit) =>
@@ -20,9 +26,11 @@ export function addDependencies(graph: StepGraph): void {
       if (change && comes(change)) graph.order(RULE, stepOf(change), first, 0);
     }
   }
+}
 
-  const ordered = new Set(graph.orderings.map(({ next }) => next));
-  const isDelayed = (step: Step): boolean => ordered.has(step) || step.waits.length > 0;
+/** Puts the users of each new object that `isDelayed`, and their own users, no earlier than that object. */
+export function holdUsers(graph: StepGraph, isDelayed: (step: Step) => boolean): void {
+  const { changes } = graph;
   const delayed = [...graph.steps.values()]
     .filter((step) => ["create", "replace"].includes(step.action) && isDelayed(step))
     .flatMap(({ at }) => changes.at(at) ?? []);

@@ -7,6 +7,7 @@ import { stopOf } from "../core/walk";
 import { CHAIN_TYPES } from "../google/catalog/catalog";
 import { label } from "../google/label";
 import { savesFailedUpdates } from "../google/failed-updates";
+import { holdUsers } from "./dependencies";
 import type { StepGraph } from "./step-graph";
 
 const RULE = "failed-update";
@@ -27,6 +28,8 @@ export function repeatFailedUpdates(graph: StepGraph): void {
     const isEdited = change.action === "update" && !doubtful.includes(change);
     if (isEdited && used.has(blockOf(change.address))) graph.get(RULE, stepOf(change));
   }
+  // Every step is about to be held back.
+  holdUsers(graph, () => true);
   const others = [...graph.steps.values()];
 
   for (const change of doubtful) {
@@ -55,18 +58,5 @@ export function repeatFailedUpdates(graph: StepGraph): void {
       for (const [index, wait] of step.waits.entries())
         if (isSoak(wait)) step.waits[index] = { ...wait, startedBy: wait.startedBy ?? repeat.id };
     }
-  }
-  holdNewUsers(graph);
-}
-
-/** A new resource must not take hold of an object whose replacement is now held back. */
-function holdNewUsers(graph: StepGraph): void {
-  const { changes } = graph;
-  const held = changes.all.filter(
-    ({ action, address }) => action === "replace" && graph.at(address).length > 0,
-  );
-  for (const change of held) {
-    for (const { from } of changes.usersOf(change, "after"))
-      if (from.action === "create") graph.order(RULE, stepOf(change), stepOf(from), 0);
   }
 }

@@ -1,6 +1,4 @@
-import type { Finding, Rule } from "../core/findings";
-
-export type Finder = Pick<Rule, "id" | "consentable">;
+import type { Finder, Finding } from "../core/findings";
 
 /** A finding, and who made it. */
 export type Found = Finding & { readonly by: Finder };

@@ -66,7 +66,7 @@ export function decide(given: Changes, time: Time, { normalisers, rules, invaria
     refusals,
     warnings,
     amendments,
-    assumptions: [...assumptions, ...planChecks(changes, allowed)],
+    assumptions: [...assumptions, ...planChecks(changes, allowed, [...normalisers, ...rules])],
     changes,
   };
 }

@@ -15,14 +15,15 @@ export function savesFailedUpdates(type: string, held: Path[] = []): boolean {
 
 /** Those who tried an edit in one apply may have a state that shows the failed update of `path` as done. */
 export function asStored(
-  { context }: Changes,
-  { address: at, before }: Change,
+  changes: Changes,
+  change: Change,
   path: Path,
   that: "hasOnly" | "hasOneOf" = "hasOnly",
 ): Remark[] {
+  const { address: at, before } = change;
   const otherwise = `has another ${path} than the state says, as a failed apply leaves it`;
   // An update of our own that failed is repeated instead.
-  return context.unfinished?.[at]
+  return changes.mayHaveFailed(change)
     ? []
     : [assuming({ at, that, path, values: textsAt(before, path), otherwise })];
 }

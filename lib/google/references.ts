@@ -26,11 +26,6 @@ export function namedIn(changes: Changes, user: Change, side: Side, attribute: s
   );
 }
 
-/** What an attribute names now, and what it is to name. */
-export function itemsBeforeAndAfter(changes: Changes, user: Change, attribute: string): [Named[], Named[]] {
-  return [namedIn(changes, user, "before", attribute), namedIn(changes, user, "after", attribute)];
-}
-
 export function referenceTo(address: Address): Reference {
   return new Reference(address, "id");
 }

@@ -126,7 +126,7 @@ export function withConsent({ consented, ...one }: Case): Case {
   const { allow, ...expected } = consented!;
   const edit = Object.entries(one).filter(([key]) => !EXPECTED.includes(key));
   return {
-    ...(Object.fromEntries(edit) as Case),
+    ...(Object.fromEntries(edit) as unknown as Case),
     after: allowing(one.after, allow),
     migrates: true,
     ...expected,

@@ -10,10 +10,11 @@ const recurring = (recurrence: string, hours = 8, start = "2024-01-06T00:00:00Z"
     },
   ],
 });
-const exclusion = (exclusion_name: string, from: string, to: string, scope?: string) => ({
+const midnightOf = (day: unknown) => (day === UNKNOWN ? day : `${day}T00:00:00Z`);
+const exclusion = (exclusion_name: unknown, from: unknown, to: unknown, scope?: unknown) => ({
   exclusion_name,
-  start_time: `${from}T00:00:00Z`,
-  end_time: `${to}T00:00:00Z`,
+  start_time: midnightOf(from),
+  end_time: midnightOf(to),
   exclusion_options: scope ? [{ scope }] : [],
 });
 const policy = (window: object, ...maintenance_exclusion: unknown[]) => ({

@@ -9,7 +9,7 @@ const networks = (...values: string[]) => having(values.map((value) => ({ value,
 checkRows("google_sql_database_instance", [
   ["no settings", {}],
   ["addresses and ranges", networks("203.0.113.7", "203.0.113.0/24", "0.0.0.0/0", "172.32.0.0/16", "100.64.0.0/10")],
-  ["unknown values", networks(UNKNOWN, UNKNOWN, `${UNKNOWN}/32`)],
+  ["unknown values", networks(UNKNOWN, UNKNOWN, UNKNOWN)],
   ["an unknown list", having(UNKNOWN)],
   ["unknown settings", { settings: UNKNOWN }],
   ["private networks", networks("10.1.2.3", "172.31.0.0/16"), /"10.1.2.3".*10.0.0.0\/8.*private_network/, /172.16.0.0\/12/],

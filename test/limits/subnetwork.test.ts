@@ -19,7 +19,7 @@ checkRows("google_compute_subnetwork", [
   ["170 ranges", many(170)],
   ["internal ranges without a CIDR", { ...secondary(["pods", "", "r/a"]), ip_cidr_range: null, reserved_internal_range: "r/b" }],
   ["an IPv6-only subnetwork", { stack_type: "IPV6_ONLY" }],
-  ["unknown names and ranges", secondary([UNKNOWN, UNKNOWN], [UNKNOWN, `10.${UNKNOWN}.0.0/16`])],
+  ["unknown names and ranges", secondary([UNKNOWN, UNKNOWN], [UNKNOWN, UNKNOWN])],
   ["unknown lists", { ip_cidr_range: UNKNOWN, secondary_ip_range: UNKNOWN }],
   ["unknown blocks", { ip_cidr_range: UNKNOWN, secondary_ip_range: [UNKNOWN] }],
   ["no primary range", {}, /primary range has no addresses/],

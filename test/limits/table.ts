@@ -1,6 +1,7 @@
+import { Unknown } from "../../lib/core/value";
 import { problemsOf } from "../../lib/google/limits/limits";
 
-export const UNKNOWN = "${var.later}";
+export const UNKNOWN = new Unknown();
 
 /** A name, the attributes, and a pattern for each problem that they have. */
 export type Row = [string, Record<string, unknown>, ...RegExp[]];

@@ -28,6 +28,8 @@ const DIRECT = "ssl_certificates";
 export const certificateMap: Rule = {
   id: "certificate-map",
   consentable: true,
+  phasedBy: (change) =>
+    TLS_PROXIES.includes(change.type) && change.declares(MAP_ATTRIBUTE) ? [MAP_ATTRIBUTE] : [],
   *find(changes) {
     const entriesChange = changes.ofType(MAP_ENTRY).some(({ action }) => action !== "none");
     for (const handover of changes.fact(successions)) {

@@ -3,14 +3,20 @@ import type { Rule } from "../../core/findings";
 import { walk } from "../../core/walk";
 import { hasStandIn } from "../replacing/twins";
 import { label } from "../label";
-import { MAP_ENTRY } from "../types";
+import { FORWARDING_RULES, MAP_ENTRY } from "../types";
 import { CAPACITY, overlapOf, roomFor, routeOf } from "./overlap";
-import { TLS_PROXIES } from "./serving";
+import { DIRECT_ATTRIBUTES, TLS_PROXIES } from "./serving";
 
 /** A managed certificate takes time to be issued, and a classic one is issued only while it is attached. */
 export const certificateOverlap: Rule = {
   id: "certificate-overlap",
   consentable: false,
+  phasedBy(change, changes) {
+    if (change.type === MAP_ENTRY) return ["certificates"];
+    if (TLS_PROXIES.includes(change.type)) return DIRECT_ATTRIBUTES.filter((name) => change.declares(name));
+    const targets = FORWARDING_RULES.includes(change.type) ? changes.targets(change, "before", "target") : [];
+    return targets.some(({ type }) => TLS_PROXIES.includes(type)) ? ["target"] : [];
+  },
   *find(changes) {
     for (const holder of changes.ofType(...TLS_PROXIES, MAP_ENTRY).filter(({ before }) => before)) {
       for (const attribute in CAPACITY) {

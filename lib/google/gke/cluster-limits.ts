@@ -1,5 +1,5 @@
+import type { Attributes } from "../../core/value";
 import {
-  type Attributes,
   blocksOf,
   isAbsent,
   isEmpty,

@@ -1,13 +1,5 @@
-import {
-  type Attributes,
-  blocksOf,
-  isEmpty,
-  isUnknown,
-  membersOf,
-  quote,
-  type Spelling,
-  textOf,
-} from "../limits/values";
+import type { Attributes } from "../../core/value";
+import { blocksOf, isEmpty, isUnknown, membersOf, quote, type Spelling, textOf } from "../limits/values";
 import type { Period, Schedule } from "./maintenance-availability";
 import { occurrences, recurrenceFault } from "./recurrence";
 import { DAY, HOUR, parseTimestamp, timestampProblems } from "../limits/timestamp";

@@ -7,6 +7,7 @@ import { isOn } from "../../core/value";
 import { walk } from "../../core/walk";
 import { isTwin, removalOf } from "../replacing/twins";
 import { label } from "../label";
+import { CLUSTER } from "../types";
 import { isReplacedInPlace } from "./pool-twins";
 import {
   canRespectBudgets,
@@ -23,6 +24,7 @@ const WHY = "Its pods need the new pool to be there.";
 export const nodePool: Rule = {
   id: "node-pool",
   consentable: true,
+  phasedBy: ({ type }) => (type === CLUSTER ? [REMOVE_DEFAULT] : []),
   *find(changes) {
     for (const [cluster, pools] of changes.fact(poolsByCluster)) {
       if (pools.every(stays) || (typeof cluster === "object" && !stays(cluster))) continue;

@@ -5,6 +5,7 @@ import { textAt, textsAt, type Value } from "../../core/value";
 import { type Stop, walk } from "../../core/walk";
 import { label } from "../label";
 import { ADDITIONAL_RANGES, POD_RANGE_NAMES } from "../network/ranges";
+import { CLUSTER } from "../types";
 import { poolsByCluster } from "./pools";
 
 const rangeOf = (pool: Value | undefined): string => textAt(pool, "network_config.pod_range") ?? "";
@@ -14,6 +15,7 @@ const quoted = (names: string[]): string => `pod range ${listed(names.map((name)
 export const podRange: Rule = {
   id: "pod-range",
   consentable: false,
+  phasedBy: ({ type }) => (type === CLUSTER ? [POD_RANGE_NAMES] : []),
   *find(changes) {
     for (const [cluster, pools] of changes.fact(poolsByCluster)) {
       if (typeof cluster === "string" || !stays(cluster)) continue;

@@ -1,10 +1,10 @@
-import { type Change, copyOf, stays } from "../../core/change";
+import { asCreate, type Change, copyOf, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { isAllowed, type Normaliser, refusal, revision, step, stepOf } from "../../core/findings";
 import type { Edit } from "../../core/step";
-import { isOn, textAt } from "../../core/value";
+import { isOn } from "../../core/value";
 import { keepsName } from "../replacing/identity";
-import { removalOf, twinOf } from "../replacing/twins";
+import { lifeOf, removalOf, twinOf } from "../replacing/twins";
 import { label, replacementCause } from "../label";
 import { NODE_POOL } from "../types";
 import { canRespectBudgets, DRAIN, RESPECTING } from "./pools";
@@ -41,26 +41,14 @@ export const poolTwins: Normaliser = {
       });
       if (twin.before) continue;
       const { address: at, after } = twin;
-      const copy: Edit = { at, op: "copy", of: pool.address, name: textAt(after, "name") ?? "" };
       const drain: Edit[] =
         canRespectBudgets(changes) && !pool.declares(DRAIN)
           ? [{ at, op: "set", path: DRAIN, value: RESPECTING }]
           : [];
-      const fields = {
-        address: at,
-        action: "create",
-        before: undefined,
-        after,
-        replacedBy: [],
-        declaredAt: undefined,
-      } as const;
-      yield revision(at, copyOf(pool, fields));
-      yield step(stepOf(twin), { says: `create the temporary ${label(twin)}` });
-      yield step(removalOf(twin), {
-        says: `delete ${label(twin)}`,
-        until: [copy, ...drain],
-        since: [{ at, op: "omit" }],
-      });
+      yield revision(at, copyOf(asCreate(pool), { address: at, after, declaredAt: undefined }));
+      yield* lifeOf(twin, pool);
+      // Unlike other twins this one is among the changes, so it has to be left out once it is deleted.
+      yield step(removalOf(twin), { until: drain, since: [{ at, op: "omit" }] });
     }
   },
 };

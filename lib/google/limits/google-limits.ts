@@ -18,10 +18,7 @@ export const googleLimits: Rule = {
       if (change.action === "none" || change.action === "delete" || change.unseen.length > 0) continue;
       const mesh = change.type === GLOBAL_PROXY && isInMesh(changes, change) ? { proxy_bind: true } : {};
       const problemsIn = (attributes: Attributes = {}): string[] =>
-        problemsOf(
-          change.type,
-          JSON.parse(JSON.stringify({ ...attributes, ...mesh })) as Record<string, unknown>,
-        );
+        problemsOf(change.type, { ...attributes, ...mesh });
       const onCreate = comes(change)
         ? [...versionBesideIp(change), ...tierOutsideEdition(changes, change)]
         : [];

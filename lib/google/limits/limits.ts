@@ -1,4 +1,5 @@
-import type { Attributes, Limits, Spelling } from "./values";
+import type { Attributes } from "../../core/value";
+import type { Limits, Spelling } from "./values";
 import {
   globalForwardingRuleLimits,
   regionalForwardingRuleLimits,

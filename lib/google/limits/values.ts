@@ -1,8 +1,6 @@
-/**
- * A resource or a nested block as Terraform's state has it: snake_case names, and every nested block an
- * array of objects. Any value may be a string that holds `${`, which stands for one not known yet.
- */
-export type Attributes = Record<string, unknown>;
+/** Reads the values that limits judge. A construct's props are not checked by a schema, so a value may be of any type. */
+
+import { type Attributes, isObject, Unknown } from "../../core/value";
 
 /** Spells a snake_case attribute name the way that the reader of a message wrote it. */
 export type Spelling = (attribute: string) => string;
@@ -11,7 +9,7 @@ export type Spelling = (attribute: string) => string;
 export type Limits = (attributes: Attributes, spell: Spelling) => string[];
 
 export function isUnknown(value: unknown): boolean {
-  return typeof value === "string" && value.includes("${");
+  return value instanceof Unknown;
 }
 
 export function isAbsent(value: unknown): boolean {
@@ -21,7 +19,7 @@ export function isAbsent(value: unknown): boolean {
 /** A scalar as the text that Terraform would convert it to, unless it is absent or unknown. */
 export function textOf(value: unknown): string | undefined {
   if (typeof value === "number" || typeof value === "boolean") return String(value);
-  return typeof value === "string" && !isAbsent(value) && !isUnknown(value) ? value : undefined;
+  return typeof value === "string" && !isAbsent(value) ? value : undefined;
 }
 
 /** The members of a list, unknown ones too. An unknown list has none that can be judged. */
@@ -31,7 +29,7 @@ export function membersOf(value: unknown): unknown[] {
 
 /** The known blocks of one kind. */
 export function blocksOf(value: unknown): Attributes[] {
-  return membersOf(value).filter((member): member is Attributes => typeof member === "object");
+  return membersOf(value).filter((member) => isObject(member));
 }
 
 /** Whether a list or block is certain to be empty. */

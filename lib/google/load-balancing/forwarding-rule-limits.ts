@@ -1,13 +1,5 @@
-import {
-  type Attributes,
-  isAbsent,
-  isUnknown,
-  type Limits,
-  membersOf,
-  quote,
-  type Spelling,
-  textOf,
-} from "../limits/values";
+import type { Attributes } from "../../core/value";
+import { isAbsent, isUnknown, type Limits, membersOf, quote, type Spelling, textOf } from "../limits/values";
 
 const MOST_PORTS = 5;
 const HIGHEST_PORT = 65535;

@@ -26,6 +26,8 @@ const WHY = "An ephemeral IP is released with its rule, even by the apply that r
 export const keepIp: Normaliser = {
   id: "keep-ip",
   consentable: true,
+  phasedBy: ({ type, action }) =>
+    FORWARDING_RULES.includes(type) && action === "replace" ? ["ip_address"] : [],
   *normalise(changes) {
     for (const rule of changes.ofType(...FORWARDING_RULES)) if (rule.after) yield* keep(changes, rule);
     yield* handOverIps(changes);

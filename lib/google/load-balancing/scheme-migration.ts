@@ -41,6 +41,7 @@ interface Passage {
 export const schemeMigration: Rule = {
   id: "scheme-migration",
   consentable: false,
+  phasedBy: ({ type }) => ([BACKEND_SERVICE, GLOBAL_FORWARDING_RULE].includes(type) ? [SCHEME] : []),
   *find(changes) {
     yield* impossibleMoves(changes);
     const passages = new Map<Change, Passage>();

@@ -1,6 +1,6 @@
 import { type Cidr, formatCidr, overlaps, parseCidr } from "../../core/cidr";
+import type { Attributes } from "../../core/value";
 import {
-  type Attributes,
   blocksOf,
   isAbsent,
   isUnknown,

@@ -4,7 +4,7 @@
  */
 
 import { type Address, besideOf, blockOf, instanceOf, isOwn, keyOf, OWN } from "../../core/address";
-import { type Change, copyOf, stays } from "../../core/change";
+import { asCreate, type Change, copyOf, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { digest } from "../../core/digest";
 import {
@@ -118,7 +118,7 @@ function* reseat(
   const { address: home } = wanted;
   const declaredAt = at === home ? undefined : home;
   yield revision(at, {
-    ...(old ? continuing(changes, old, wanted) : created(wanted)),
+    ...(old ? continuing(changes, old, wanted) : asCreate(wanted)),
     address: at,
     declaredAt,
   });
@@ -158,16 +158,6 @@ function needsImport(changes: Changes, old: Change): boolean {
   if (!old.tainted || !isOwn(old.address) || lastingLinks(changes, old).length === 0) return false;
   const secrets = [...attributesOf(old.type).values()].filter(({ sensitive }) => sensitive);
   return secrets.every(({ path }) => valuesAt(old.before, path).length === 0);
-}
-
-function created(wanted: Change): Change {
-  return copyOf(wanted, {
-    action: "create",
-    before: undefined,
-    replacedBy: [],
-    tainted: false,
-    dependedOn: [],
-  });
 }
 
 function continuing(changes: Changes, old: Change, wanted: Change): Change {

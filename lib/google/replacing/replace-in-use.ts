@@ -3,12 +3,12 @@ import type { Changes, Link } from "../../core/changes";
 import { type Findings, notAfter, type Rule, runsBefore, startOf, step, stepOf } from "../../core/findings";
 import type { Written } from "../../core/step";
 import { groupBy } from "../../core/collections";
-import { isBlank, isObject, type Path, textAt, Unknown, type Value } from "../../core/value";
+import { isBlank, isObject, type Path, Unknown, type Value } from "../../core/value";
 import { type Stop, stopOf, walk } from "../../core/walk";
 import { overlapOf, roomFor, routeOf } from "../certificates/overlap";
 import { label } from "../label";
 import { type Named, referenceTo, valueOf } from "../references";
-import { removalOf, standIns } from "./twins";
+import { lifeOf, removalOf, standIns } from "./twins";
 
 /** Google deletes nothing that is in use, and two objects cannot share a name. A temporary twin stands in. */
 export const replaceInUse: Rule = {
@@ -25,20 +25,13 @@ export const replaceInUse: Rule = {
       );
 
     for (const [change, { twin, links }] of all) {
-      const { address: at } = twin;
-      const remove = removalOf(twin);
       yield step(stepOf(change), {
         why: `Google deletes nothing that is in use, so ${label(twin)} stands in.`,
       });
       for (const { from, attribute } of links)
-        yield runsBefore(stepOf(from, attribute), remove, "Google deletes nothing that is in use.");
+        yield runsBefore(stepOf(from, attribute), removalOf(twin), "Google deletes nothing that is in use.");
       if (twin.before) continue;
-      const name = textAt(twin.after, "name") ?? "";
-      yield step(stepOf(twin), { says: `create the temporary ${label(twin)}`, until: [{ at, op: "omit" }] });
-      yield step(remove, {
-        says: `delete ${label(twin)}`,
-        until: [{ at, op: "copy", of: change.address, name }],
-      });
+      yield* lifeOf(twin, change);
       for (const { to } of changes.links(change, "after"))
         if (comes(to)) yield notAfter(stepOf(to), stepOf(twin));
       for (const { from, attribute } of links) yield notAfter(stepOf(twin), startOf(from, attribute));

@@ -4,8 +4,16 @@ import { type Address, besideOf, blockOf, keyOf, OWN } from "../../core/address"
 import { type Change, cloudName, comes, copyOf, ownChange, stays } from "../../core/change";
 import type { Changes, Link } from "../../core/changes";
 import { digest } from "../../core/digest";
-import { amendment, type Normaliser, revision, runsBefore, step, stepOf } from "../../core/findings";
-import type { StepId } from "../../core/step";
+import {
+  amendment,
+  type Findings,
+  type Normaliser,
+  revision,
+  runsBefore,
+  step,
+  stepOf,
+} from "../../core/findings";
+import type { Edit, StepId } from "../../core/step";
 import { type JsonObject, textAt } from "../../core/value";
 import { REPLACEABLE_TYPES } from "../catalog/roles";
 import { placeholdersOf } from "../catalog/placeholders";
@@ -45,6 +53,14 @@ export function isTwin(address: Address): boolean {
 
 export function removalOf({ address: at }: Change): StepId {
   return { at, action: "delete", path: "" };
+}
+
+/** The steps that make a new twin of `original`, and that delete it again. */
+export function* lifeOf(twin: Change, original: Change): Findings {
+  const { address: at, after } = twin;
+  const copy: Edit = { at, op: "copy", of: original.address, name: textAt(after, "name") ?? "" };
+  yield step(stepOf(twin), { says: `create the temporary ${label(twin)}`, until: [{ at, op: "omit" }] });
+  yield step(removalOf(twin), { says: `delete ${label(twin)}`, until: [copy] });
 }
 
 /** A twin that an earlier edit has left is of no use unless it is a copy of what the config says now. */

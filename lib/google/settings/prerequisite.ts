@@ -3,6 +3,7 @@ import { assuming, type Rule } from "../../core/findings";
 import {
   type Attributes,
   blocksAt,
+  isOn,
   type Path,
   textAt,
   textsAt,
@@ -144,6 +145,10 @@ const PREREQUISITES: Prerequisite[] = [
 export const prerequisite: Rule = {
   id: "prerequisite",
   consentable: false,
+  phasedBy: ({ before }) => [
+    ...(isOn(before, "network_policy.enabled") ? ["addons_config.network_policy_config.disabled"] : []),
+    ...(hasScopedExclusion(before) ? [CHANNEL] : []),
+  ],
   *find(changes) {
     yield* orderOfNeeds(changes);
     for (const instance of changes.ofType(SQL_INSTANCE).filter((one) => isEdited(one, "root_password"))) {
@@ -154,7 +159,7 @@ export const prerequisite: Rule = {
     for (const { type, possible, members, applies, first, next, why, held, meanwhile } of PREREQUISITES) {
       for (const change of changes.ofType(type).filter(stays)) {
         const { address: at, before = {} } = change;
-        const doubtful = members !== undefined && changes.context.unfinished?.[at] !== undefined;
+        const doubtful = members !== undefined && changes.mayHaveFailed(change);
         const needed = doubtful || possible(before);
         if (!applies(change)) continue;
         if (members && !doubtful) {

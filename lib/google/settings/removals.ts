@@ -128,8 +128,8 @@ export function removalFaultOf(
 export function trackedPathsOf(type: string): Path[] {
   const all = [OLDEST, NEWEST].flatMap((version) => [...attributesOf(type, version).values()]);
   const matters = (attribute: Attribute): boolean => {
-    const failure = removalFaultOf(type, attribute);
-    if (failure !== "unplanned" || EXCEPTIONS[type]?.[attribute.path]) return failure !== undefined;
+    const fault = removalFaultOf(type, attribute);
+    if (fault !== "unplanned" || EXCEPTIONS[type]?.[attribute.path]) return fault !== undefined;
     return leavesOf(type, attribute.path).some((leaf) => defaultsOf(type, leaf) !== undefined);
   };
   return [...new Set(all.filter(matters).map(({ path }) => path))];
@@ -143,9 +143,9 @@ function defaultsOf(type: string, leaf: Attribute): Json[] | undefined {
 }
 
 /** The attributes at a path, or inside it, that are not as they would be had the config never set them. */
-function settingsInForce({ type, before }: Change, path: Path, failure: RemovalFault): [Attribute, Json][] {
+function settingsInForce({ type, before }: Change, path: Path, fault: RemovalFault): [Attribute, Json][] {
   return leavesOf(type, path).flatMap((leaf): [Attribute, Json][] => {
-    const assumed = failure === "unplanned" || leaf.computed ? undefined : [leaf.default ?? null];
+    const assumed = fault === "unplanned" || leaf.computed ? undefined : [leaf.default ?? null];
     const defaults = defaultsOf(type, leaf) ?? assumed;
     const stored = valuesAt(before, leaf.path).map(ownPart);
     const isUsual = (value: Value): boolean =>
@@ -160,7 +160,7 @@ export function adviceOn(
   changes: Changes,
   change: Change,
   attribute: Attribute,
-  failure: RemovalFault,
+  fault: RemovalFault,
 ): string | undefined {
   const { path } = attribute;
   const { inForce, instead, unless } = EXCEPTIONS[change.type]?.[path] ?? {};
@@ -168,10 +168,10 @@ export function adviceOn(
   // Inside a block, Google may have turned on parts that the config never had.
   const declared = changes.context.declaredBefore[blockOf(change.address)] ?? [];
   const undeclared =
-    failure === "unplanned"
+    fault === "unplanned"
       ? trackedPathsOf(change.type).filter((one) => isWithin(one, path) && !declared.includes(one))
       : [];
-  const settings = settingsInForce(change, path, failure).filter(
+  const settings = settingsInForce(change, path, fault).filter(
     ([leaf]) => !undeclared.some((one) => isWithin(leaf.path, one)),
   );
   if (inForce ? !inForce(change, changes) : settings.length === 0) return undefined;

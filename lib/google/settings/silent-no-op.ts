@@ -53,13 +53,13 @@ export const silentNoOp: Normaliser = {
   consentable: true,
   *normalise(changes) {
     for (const change of changes.ofType(...TYPES)) {
-      if (change.before && change.after) yield* removalsOf(changes, change);
+      if (stays(change)) yield* removalsOf(changes, change);
     }
     for (const instance of changes.ofType(SQL_INSTANCE).filter(stays)) {
       if (instance.declares(IP_CONFIGURATION)) continue;
       const isOpen = valuesAt(instance.before, NETWORKS).length > 0;
       // After a failed update the state shows no network, although they are all still there.
-      const isDoubtful = changes.context.unfinished?.[instance.address] !== undefined;
+      const isDoubtful = changes.mayHaveFailed(instance);
       if (wasDeclared(changes, instance, IP_CONFIGURATION))
         yield* isOpen || isDoubtful ? closeAccess(instance) : [];
       else if (isOpen) {
@@ -82,26 +82,28 @@ function* removalsOf(changes: Changes, change: Change): Iterable<Finding | Revis
   const removed: Path[] = [];
   for (const path of trackedPaths(type)) {
     const attribute = attributes.get(path);
-    const failure = attribute && removalFaultOf(type, attribute, change.declares(path));
-    if (!failure || removed.some((outer) => isWithin(path, outer))) continue;
     const isDropped = wasDeclared(changes, change, path) && !change.declares(path);
+    // Most paths matter only once they are dropped, and asking the config for each is slow.
+    if (!attribute || (!isDropped && attribute.unsent.length + attribute.empty.length === 0)) continue;
+    const fault = removalFaultOf(type, attribute, change.declares(path));
+    if (!fault || removed.some((outer) => isWithin(path, outer))) continue;
     const isPlanned = (): boolean =>
       valuesAt(before, path).length > 0 &&
       settingOf(change, "after", path).every(isBlank) &&
       isKnownNow(change, path);
-    if (!(failure === "unplanned" ? isDropped : isPlanned()) || !stays(change)) continue;
+    if (!(fault === "unplanned" ? isDropped : isPlanned())) continue;
     // Autopilot sets much by itself, and the provider overlooks that.
     if (isOn(before, "enable_autopilot") && !(isDropped && path === "master_authorized_networks_config"))
       continue;
-    const instead = adviceOn(changes, change, attribute, failure);
+    const instead = adviceOn(changes, change, attribute, fault);
     if (instead === undefined) continue;
     removed.push(path);
-    const breaks = `Removing ${path} from ${label(change)} ${OUTCOMES[failure]}.`;
+    const breaks = `Removing ${path} from ${label(change)} ${OUTCOMES[fault]}.`;
     // With a record of the last deploy that lacks it, it was set outside the config.
     const isOutside = !isDropped && Object.keys(changes.context.declaredBefore).length > 0;
-    if (failure === "unplanned" && attribute.shape === "map" && attribute.empty.length === 0)
+    if (fault === "unplanned" && attribute.shape === "map" && attribute.empty.length === 0)
       yield* empty(change, attribute, breaks, instead);
-    else if (failure === "unsent" && isOutside) yield warning(change, `${breaks} ${instead}`);
+    else if (fault === "unsent" && isOutside) yield warning(change, `${breaks} ${instead}`);
     else yield refusal(change, breaks, instead);
   }
 }

@@ -24,7 +24,7 @@ export const diskSize: Normaliser = {
       if (!grows || !instance.declares(SIZE) || instance.unseen.includes(SIZE) || !(wanted <= real)) continue;
       if (wanted === real) {
         // After a failed update the state may show a size that the disk never got.
-        if (!changes.context.unfinished?.[at]) yield assuming({ at, that: "settled", path: SIZE });
+        if (!changes.mayHaveFailed(instance)) yield assuming({ at, that: "settled", path: SIZE });
         continue;
       }
       const fixes = {

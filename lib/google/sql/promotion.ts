@@ -1,10 +1,8 @@
 import { goes, stays } from "../../core/change";
 import { type Rule, runsBefore, step, stepOf } from "../../core/findings";
-import { textAt, textsAt } from "../../core/value";
 import { label } from "../label";
 import { SQL_INSTANCE } from "../types";
-
-const [TYPE, STANDALONE] = ["instance_type", "CLOUD_SQL_INSTANCE"];
+import { newRoleOf } from "./replications";
 
 /** A replica becomes an instance of its own. Terraform would delete its primary first, which Google refuses. */
 export const promotion: Rule = {
@@ -12,16 +10,8 @@ export const promotion: Rule = {
   consentable: false,
   *find(changes) {
     for (const replica of changes.ofType(SQL_INSTANCE).filter(stays)) {
-      if (
-        textAt(replica.before, TYPE) !== "READ_REPLICA_INSTANCE" ||
-        textAt(replica.after, TYPE) !== STANDALONE
-      )
-        continue;
+      if (newRoleOf(replica) !== "standalone") continue;
       const [primary] = changes.targets(replica, "before", "master_instance_name");
-      const isSwitchover = textsAt(replica.after, "replica_names").includes(
-        textAt(primary?.before, "name") ?? "",
-      );
-      if (isSwitchover) continue;
       yield step(stepOf(replica), {
         says: `promote ${label(replica)}`,
         interrupts: "It restarts, and stops replicating.",

@@ -146,7 +146,7 @@ function* checkDisk(changes: Changes, primary: Change, replica: Change): Finding
     stored &&
     wanted > 0 &&
     isOn(primary.before, "settings.disk_autoresize") &&
-    !changes.context.unfinished?.[primary.address]
+    !changes.mayHaveFailed(primary)
   ) {
     const otherwise = `has a disk that has grown, perhaps past that of ${label(replica)}`;
     yield assuming({

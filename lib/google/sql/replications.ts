@@ -2,7 +2,7 @@ import { type Change, goes } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { primaryName, sameName } from "../links";
 import { groupBy } from "../../core/collections";
-import { textAt } from "../../core/value";
+import { textAt, textsAt } from "../../core/value";
 import { SQL_INSTANCE } from "../types";
 
 export interface Replication {
@@ -23,4 +23,11 @@ export function replications(changes: Changes): Replication[] {
     );
     return replicas.length > 0 ? [{ primary, replicas }] : [];
   });
+}
+
+/** What a replica that stays is to become: an instance of its own, or the primary of the one that it replicates now. */
+export function newRoleOf({ before, after }: Change): "standalone" | "primary" | undefined {
+  const primary = primaryName(before);
+  if (primary === undefined || textAt(after, "instance_type") !== "CLOUD_SQL_INSTANCE") return undefined;
+  return textsAt(after, "replica_names").includes(primary) ? "primary" : "standalone";
 }

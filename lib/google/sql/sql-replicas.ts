@@ -1,5 +1,6 @@
 import { type Change, goes } from "../../core/change";
 import { notAfter, type Rule, runsBefore, startOf, step, stepOf } from "../../core/findings";
+import type { Path } from "../../core/value";
 import { protectionsOf } from "../data/data-loss";
 import { label } from "../label";
 import { SQL_INSTANCE } from "../types";
@@ -15,6 +16,17 @@ import { replications } from "./replications";
 export const sqlReplicas: Rule = {
   id: "sql-replicas",
   consentable: false,
+  phasedBy(instance, changes) {
+    const others = changes
+      .fact(replications)
+      .flatMap(({ primary, replicas }) =>
+        primary === instance ? replicas : replicas.includes(instance) ? [primary] : [],
+      );
+    const unseenSettings = ({ unseen }: Change): Path[] =>
+      unseen.filter((path) => path.startsWith("settings."));
+    const isBusy = others.some((other) => other.action !== "none" || unseenSettings(other).length > 0);
+    return others.length === 0 ? [] : ["database_version", ...(isBusy ? unseenSettings(instance) : [])];
+  },
   *find(changes) {
     // Lifting the protection of a primary that goes is a write too.
     for (const primary of changes
@@ -27,14 +39,14 @@ export const sqlReplicas: Rule = {
         yield runsBefore(startOf(primary, ""), startOf(replica, ""));
     }
     for (const { primary, replicas } of replications(changes)) {
+      // The state may show a failed update as done, and only that of a step is remembered.
+      for (const member of [primary, ...replicas]) if (member.action === "update") yield step(stepOf(member));
       // The provider writes an instance's settings on any update, even of a flag that only the state has.
-      const isDoubtful = ({ address }: Change): boolean =>
-        changes.context.unfinished?.[address] !== undefined;
       const edited = replicas.filter(
-        (one) => one.action !== "create" && (one.action !== "none" || isDoubtful(one)),
+        (one) => one.action !== "create" && (one.action !== "none" || changes.mayHaveFailed(one)),
       );
       // Every step waits for the repetition of a failed update.
-      if (isDoubtful(primary)) yield* edited.map((replica) => step(stepOf(replica)));
+      if (changes.mayHaveFailed(primary)) yield* edited.map((replica) => step(stepOf(replica)));
       if (primary.action !== "update" || edited.length === 0) continue;
       const update = stepOf(primary);
       // Google takes a flag off the primary first, and upgrades the replicas itself if it is asked to.

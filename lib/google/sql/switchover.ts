@@ -1,10 +1,11 @@
-import { type Change, notReplacedBy, stays } from "../../core/change";
+import { type Change, cloudName, notReplacedBy, stays } from "../../core/change";
 import { type Normaliser, revision, step, stepOf } from "../../core/findings";
-import { textAt, textsAt } from "../../core/value";
+import { textAt } from "../../core/value";
 import { walk } from "../../core/walk";
 import { label } from "../label";
 import { primaryName } from "../links";
 import { SQL_INSTANCE } from "../types";
+import { newRoleOf } from "./replications";
 
 const ROLE_PATHS = ["master_instance_name", "replica_configuration.cascadable_replica"];
 const RECOVERY = "replication_cluster.failover_dr_replica_name";
@@ -21,12 +22,10 @@ export const switchover: Normaliser = {
     for (const planned of instances.filter(
       ({ before, after }) => !primaryName(before) && primaryName(after),
     )) {
-      const name = textAt(planned.before, "name") ?? "";
-      const takesOver = ({ before, after }: Change): boolean =>
-        textAt(before, "name") === primaryName(planned.after) &&
-        primaryName(before) === name &&
-        textAt(after, "instance_type") === "CLOUD_SQL_INSTANCE" &&
-        textsAt(after, "replica_names").includes(name);
+      const takesOver = (one: Change): boolean =>
+        newRoleOf(one) === "primary" &&
+        cloudName(one) === primaryName(planned.after) &&
+        primaryName(one.before) === cloudName(planned);
       const [replica, primary] = [instances.find(takesOver), ROLE_PATHS.reduce(notReplacedBy, planned)];
       if (!replica || !stays(replica) || !stays(primary)) continue;
       yield revision(primary.address, primary);
@@ -37,8 +36,7 @@ export const switchover: Normaliser = {
       const wanted = `${textAt(replica.before, "project")}:${textAt(replica.before, "name")}`;
       const isSqlServer = textAt(primary.before, "database_version")?.startsWith("SQLSERVER");
       // The state keeps the value of an update that failed.
-      const isDesignated =
-        textAt(primary.before, RECOVERY) === wanted && !changes.context.unfinished?.[primary.address];
+      const isDesignated = textAt(primary.before, RECOVERY) === wanted && !changes.mayHaveFailed(primary);
       if (isSqlServer === true || isDesignated) continue;
       const says = `make ${label(replica)} the recovery replica of ${label(primary)}`;
       yield* walk(primary, {
