@@ -4,12 +4,12 @@ import type { Changes } from "../core/changes";
 import { isAllowed } from "../core/findings";
 import type { Assumption, Refusal, Warning } from "../core/step";
 import { type Found, ofKind } from "./found";
+import type { Conflict } from "./schedule";
 
-/** `conflicts` are the refusals of the schedule. */
 export function applyConsents(
   changes: Changes,
   found: Found[],
-  conflicts: Refusal[],
+  conflicts: Conflict[],
 ): { refusals: Refusal[]; warnings: Warning[]; assumptions: Assumption[] } {
   const declared = (at: string): string => changes.at(at)?.declaredAt ?? at;
   const needed = new Set<string>();
@@ -35,7 +35,10 @@ export function applyConsents(
     for (const condition of objection.unless ?? [])
       assumptions.push({ at: condition.at, that: "passes", condition, refusal });
   }
-  refusals.push(...conflicts);
+  // A rule that refuses one of the steps for good says more than that they have no order.
+  const explained = new Set(refusals.flatMap(({ at, consentable }) => (consentable ? [] : [at])));
+  for (const { refusal, steps } of conflicts)
+    if (!steps.some(({ at }) => explained.has(declared(at)))) refusals.push(refusal);
 
   const warnings = ofKind(found, "warning").map(({ by, at, says }) => ({
     rule: by.id,

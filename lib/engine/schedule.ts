@@ -1,3 +1,4 @@
+import { overlap } from "../core/value";
 import { listed } from "../core/words";
 import type { Time } from "../core/changes";
 import { type Amendment, isSoak, type Ordering, type Phase, type Refusal, type Step } from "../core/step";
@@ -5,6 +6,12 @@ import { groupBy } from "../core/collections";
 import { editsOf } from "./holds";
 import type { StepGraph } from "./step-graph";
 import { isPending, remaining, soakStart } from "./waits";
+
+/** The refusal of steps that have no order. */
+export interface Conflict {
+  readonly refusal: Refusal;
+  readonly steps: Step[];
+}
 
 /**
  * Puts each step in the earliest phase that its orderings and waits allow. Where there are `conflicts` the phases
@@ -14,9 +21,9 @@ export function schedule(
   graph: StepGraph,
   amendments: Amendment[],
   time: Time,
-): { phases: Phase[]; conflicts: Refusal[] } {
+): { phases: Phase[]; conflicts: Conflict[] } {
   const steps = inOrder(graph);
-  const conflicts = graph.rivalWalks();
+  const conflicts = rivalWalks(steps);
   let { orderings } = graph;
   for (;;) {
     const numbers = new Map(
@@ -24,7 +31,7 @@ export function schedule(
     );
     const circle = longestPaths(numbers, orderings);
     if (!circle) return { phases: phasesOf(graph, numbers, amendments, time), conflicts };
-    conflicts.push(refusalOf(circle));
+    conflicts.push({ refusal: refusalOf(circle), steps: circle });
     orderings = orderings.filter(({ next }) => !circle.includes(next));
   }
 }
@@ -124,4 +131,22 @@ function refusalOf(circle: Step[]): Refusal {
     instead:
       "Make these changes in separate edits. Where two things need the same name or range, go by way of a temporary one.",
   };
+}
+
+/** Two rules cannot both say which values a path goes through. */
+function rivalWalks(all: Step[]): Conflict[] {
+  const onTheWay = all.filter(({ stop, path }) => stop !== undefined && path !== "");
+  return [...groupBy(onTheWay, ({ at }) => at)].flatMap(([at, stops]) => {
+    const steps = stops.filter((one) =>
+      stops.some((other) => other.rule !== one.rule && overlap(one.path, other.path)),
+    );
+    if (steps.length === 0) return [];
+    const breaks = `These steps cannot be part of one migration: ${listed(steps.map(({ says }) => says))}.`;
+    return [
+      {
+        steps,
+        refusal: { rule: "no-safe-order", at, breaks, instead: "Make these changes in separate edits." },
+      },
+    ];
+  });
 }

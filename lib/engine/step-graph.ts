@@ -1,11 +1,10 @@
 /** Joins what the rules have said into one set of steps and orderings. */
 
 import type { Address } from "../core/address";
-import { listed } from "../core/words";
 import type { Change } from "../core/change";
 import type { Changes } from "../core/changes";
 import { type Details, FIRST_STOP, stepOf } from "../core/findings";
-import { doingOf, type Edit, idOf, type Ordering, type Refusal, type Step, type StepId } from "../core/step";
+import { doingOf, type Edit, idOf, type Ordering, type Step, type StepId } from "../core/step";
 import { isWithin, overlap } from "../core/value";
 import { placeholdersOf } from "../google/catalog/placeholders";
 import { label } from "../google/label";
@@ -108,19 +107,6 @@ export class StepGraph {
           if (next.at !== outer.at) this.orderings.push({ first: inner, next, gap });
       }
     }
-  }
-
-  /** Two rules cannot both say which values a path goes through. */
-  rivalWalks(): Refusal[] {
-    return [...this.byAddress].flatMap(([at, steps]) => {
-      const stops = steps.filter(({ stop, path }) => stop !== undefined && path !== "");
-      const rivals = stops.filter((one) =>
-        stops.some((other) => other.rule !== one.rule && overlap(one.path, other.path)),
-      );
-      if (rivals.length === 0) return [];
-      const breaks = `These steps cannot be part of one migration: ${listed(rivals.map(({ says }) => says))}.`;
-      return [{ rule: "no-safe-order", at, breaks, instead: "Make these changes in separate edits." }];
-    });
   }
 }
 

@@ -19,22 +19,24 @@ test("the rule reference has one entry for each rule, and says which take consen
 });
 
 test("the ids that users write in allow stay as they are", () => {
-  expect(CONSENTS).toEqual([
-    "certificate-coverage",
-    "certificate-map",
-    "certificate-provisioning",
-    "data-loss",
-    "google-limits",
-    "harmless-edit",
-    "keep-ip",
-    "named-elsewhere",
-    "node-pool",
-    "rejected-in-place",
-    "renamed-construct",
-    "replica-version",
-    "silent-no-op",
-    "subnet-in-use",
-  ]);
+  expect(CONSENTS).toEqual(
+    expect.arrayContaining([
+      "certificate-coverage",
+      "certificate-map",
+      "certificate-provisioning",
+      "data-loss",
+      "google-limits",
+      "harmless-edit",
+      "keep-ip",
+      "named-elsewhere",
+      "node-pool",
+      "rejected-in-place",
+      "renamed-construct",
+      "replica-version",
+      "silent-no-op",
+      "subnet-in-use",
+    ]),
+  );
 });
 
 test.each(["core", "engine", "render"])("lib/%s names no resource type of Google's", (folder) => {

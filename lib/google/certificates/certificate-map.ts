@@ -72,6 +72,8 @@ function* awaitEntries(
     const offer = pick(hostname);
     if (!offer?.entry || (!switches && (offer.hostname === old.hostname || old.entry?.action === "none")))
       continue;
+    // An entry that is replaced cannot take over from itself, and is left to the invariant.
+    if (!switches && offer.entry === old.entry) continue;
     const usable = covering(offer, hostname, "after").filter((one) => !switches || !needsTraffic(one));
     const certificate = usable.find((one) => !isManaged(one) || issued(one).met) ?? usable[0];
     const waiting = switches ?? (old.entry ? [startOf(old.entry, "certificates")] : []);

@@ -2,10 +2,10 @@
 
 import { type Change, comes, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
-import { startOf } from "../../core/findings";
+import { startOf, stepOf } from "../../core/findings";
 import type { StepId } from "../../core/step";
 import { groupBy } from "../../core/collections";
-import { ruleHeirs } from "../replacing/identity";
+import { keepsName, ruleHeirs } from "../replacing/identity";
 import { FORWARDING_RULES } from "../types";
 import { TLS_PROXIES } from "./serving";
 
@@ -13,7 +13,7 @@ import { TLS_PROXIES } from "./serving";
 export interface Succession {
   readonly proxy: Change;
   readonly next: Change;
-  /** The steps in which forwarding rules leave it. None where it stays in its place. */
+  /** The steps in which forwarding rules leave it, or in which it is made anew. None where it stays in its place. */
   readonly gates: StepId[];
 }
 
@@ -48,29 +48,33 @@ export function successions(changes: Changes): Succession[] {
       return group.slice(0, 1).map(({ proxy, next }) => ({ proxy, next, gates }));
     },
   );
+  const staying = changes.ofType(...TLS_PROXIES).filter(stays);
+  const remade = changes
+    .ofType(...TLS_PROXIES)
+    .filter((proxy) => comes(proxy) && isOwnFrontEnd(changes, proxy));
   return [
     ...left,
-    ...changes
-      .ofType(...TLS_PROXIES)
-      .filter(stays)
-      .map((proxy) => ({ proxy, next: proxy, gates: [] })),
+    ...staying.map((proxy) => ({ proxy, next: proxy, gates: [] })),
+    ...remade.map((proxy) => ({ proxy, next: proxy, gates: [stepOf(proxy)] })),
   ];
 }
 
-/** The proxy that each lasting front end has before the apply, and after it. A rule may be in another stack. */
+/** A proxy that keeps its name, and has no forwarding rule before the edit or none after, may have one in another stack. */
+function isOwnFrontEnd(edit: Changes, proxy: Change): boolean {
+  const lacksRule = (side: Side): boolean => rulesOf(edit, proxy, side).length === 0;
+  return (stays(proxy) || keepsName(edit, proxy)) && (lacksRule("before") || lacksRule("after"));
+}
+
+/** The proxy that each lasting front end has before the apply, and after it. */
 export function frontEnds(apply: Changes, edit: Changes): [Change, Change][] {
+  const nextsOf = (rule: Change): Change[] => {
+    const next = nextProxy(edit, edit.at(rule.address) ?? rule);
+    if (!next) return [];
+    return rule.after ? apply.targets(rule, "after", "target") : [apply.at(next.address) ?? next];
+  };
   return apply.ofType(...TLS_PROXIES).flatMap((proxy) => {
-    const whole = edit.at(proxy.address) ?? proxy;
-    const rules = rulesOf(apply, proxy, "before");
-    const isLeftBare = stays(whole) && rulesOf(edit, whole, "after").length === 0;
-    const itself: [Change, Change][] = proxy.before && isLeftBare ? [[proxy, proxy]] : [];
-    const isNewFront = stays(whole) && rulesOf(edit, whole, "before").length === 0;
-    if (rules.length === 0) return proxy.before && isNewFront ? [[proxy, proxy]] : itself;
-    const nexts = rules.flatMap((rule) => {
-      const next = nextProxy(edit, edit.at(rule.address) ?? rule);
-      if (!next) return [];
-      return rule.after ? apply.targets(rule, "after", "target") : [apply.at(next.address) ?? next];
-    });
-    return [...itself, ...[...new Set(nexts)].map((next): [Change, Change] => [proxy, next])];
+    const itself = isOwnFrontEnd(edit, edit.at(proxy.address) ?? proxy) ? [proxy] : [];
+    const nexts = new Set([...itself, ...rulesOf(apply, proxy, "before").flatMap(nextsOf)]);
+    return [...nexts].map((next): [Change, Change] => [proxy, next]);
   });
 }

@@ -34,18 +34,11 @@ export function routeOf(
   const next = gates.length > 0 ? left[0]?.next : undefined;
   const inherited = next && !mapOf(changes, next, "after") ? namedIn(changes, next, "after", attribute) : [];
   const own = stays(user) ? namedIn(changes, user, "after", attribute) : now;
-  const waitsFor = inherited.some(({ target }) => target && isManaged(target));
-  if (
-    waitsFor &&
-    !(
-      stays(user) &&
-      user.action === "update" &&
-      without(now, own).length > 0 &&
-      without(now, inherited).length === 0
-    )
-  )
-    return { now, goal: inherited, gates };
-  return { now, goal: own, gates: [] };
+  const needsIssuing = inherited.some(({ target }) => target && isManaged(target));
+  // It drops certificates of its own, and its successor keeps all that it has now.
+  const goesOwnWay =
+    user.action === "update" && without(now, own).length > 0 && without(now, inherited).length === 0;
+  return needsIssuing && !goesOwnWay ? { now, goal: inherited, gates } : { now, goal: own, gates: [] };
 }
 
 /** The stop at which old and new certificates are attached together, if they need one. */

@@ -83,7 +83,9 @@ function waiverOf(changes: Changes, holder: Change): Consent | undefined {
   const proxies = [holder, ...users.map(({ from }) => from)].filter(({ type }) => TLS_PROXIES.includes(type));
   const isReached = (proxy: Change): boolean =>
     rulesOf(changes, proxy, "after").length > 0 ||
-    changes.fact(successions).some((one) => one.proxy === proxy && one.gates.length > 0);
+    changes
+      .fact(successions)
+      .some((one) => one.proxy === proxy && rulesOf(changes, one.next, "after").length > 0);
   const [{ declaredAt, address } = holder] = proxies;
   return proxies.some(isReached) ? undefined : { at: declaredAt ?? address, rule: COVERAGE };
 }

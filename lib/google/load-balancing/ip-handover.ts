@@ -10,7 +10,7 @@ import { ipOf, isInternal, rulesOn, wishOf, withIp } from "./ips";
 /** What has to wait until a rule has given up its IP. */
 export function* handOverIps(changes: Changes): Findings {
   yield* toNewRules(changes);
-  for (const address of changes.ofType(...ADDRESSES).filter(({ action }) => action === "delete")) {
+  for (const address of changes.ofType(...ADDRESSES).filter(goes)) {
     // Terraform orders two deletes by the state, which loses the link while a phase holds the rule.
     const isRacing = (rule: Change): boolean =>
       rule.action === "replace" ? namesAnother(changes, rule) : goes(rule) && !dependsOn(rule, address);

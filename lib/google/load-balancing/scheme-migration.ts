@@ -57,13 +57,8 @@ export const schemeMigration: Rule = {
       const staged = parts.some(({ type }) => type === "google_compute_backend_bucket");
       const own = passageOf(changes, rule, "external_managed_backend_bucket_migration", staged);
       yield* own?.findings ?? [];
-      for (const service of own ? parts.filter((one) => one.type === BACKEND_SERVICE && comes(one)) : []) {
-        // A rule may be behind its services in the migration, and never ahead of one.
-        if (own && !own.forward)
-          yield runsBefore(own.last, stepOf(service), "A new service needs the scheme of its rule.");
-        for (const { from, attribute } of own?.forward ? changes.usersOf(service, "after") : [])
-          yield runsBefore(stepOf(from, attribute), startOf(rule, SCHEME));
-      }
+      for (const service of parts.filter((one) => one.type === BACKEND_SERVICE && comes(one)))
+        yield* orderNewService(changes, service, rule, own);
       for (const service of new Set(parts.filter((one) => one.type === BACKEND_SERVICE && stays(one)))) {
         const passage = passages.get(service);
         if (!passage) {
@@ -86,6 +81,21 @@ export const schemeMigration: Rule = {
     }
   },
 };
+
+/** A rule may be behind its services in the migration, and never ahead of one. `passage` is the rule's. */
+function* orderNewService(changes: Changes, service: Change, rule: Change, passage?: Passage): Findings {
+  if (passage && !passage.forward) {
+    yield runsBefore(passage.last, stepOf(service), "A new service needs the scheme of its rule.");
+    return;
+  }
+  const isClassic = ({ before }: Change): boolean => textAt(before, SCHEME) === CLASSIC;
+  const isAhead = comes(rule) && textAt(rule.after, SCHEME) === MANAGED;
+  for (const { from, attribute } of changes.usersOf(service, "after")) {
+    if (passage) yield runsBefore(stepOf(from, attribute), startOf(rule, SCHEME));
+    else if (isAhead && changes.targets(from, "before", attribute).some(isClassic))
+      yield notAfter(stepOf(from, attribute), stepOf(rule));
+  }
+}
 
 /** Moves that nobody asked for, or that Google does not offer. */
 function* impossibleMoves(changes: Changes): Findings {

@@ -12,7 +12,7 @@ export const rangeOverlap: Rule = {
   id: "range-overlap",
   consentable: false,
   *find(changes) {
-    for (const pair of overlappingAllocations(changes)) {
+    for (const pair of changes.fact(overlappingAllocations)) {
       if (pair.some(({ fate }) => fate === "goes")) continue;
       const [fresh, other] = pair[0].fate === "comes" ? pair : [pair[1], pair[0]];
       yield refusal(

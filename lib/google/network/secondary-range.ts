@@ -39,7 +39,7 @@ export const secondaryRange: Rule = {
   id: "secondary-range",
   consentable: false,
   *find(changes) {
-    const handovers = overlappingAllocations(changes).flatMap(([a, b]) => {
+    const handovers = changes.fact(overlappingAllocations).flatMap(([a, b]) => {
       const [old, fresh] = a.fate === "goes" ? [a, b] : [b, a];
       // Terraform orders the two halves of a replacement itself.
       return old.fate === "goes" && (old.subnet !== fresh.subnet || stays(old.subnet))

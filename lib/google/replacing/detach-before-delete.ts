@@ -1,10 +1,8 @@
 import { type Change, comes, dependsOn, goes } from "../../core/change";
 import type { Link } from "../../core/changes";
 import { notAfter, type Rule, runsBefore, stepOf } from "../../core/findings";
-import { CHAIN_TYPES } from "../catalog/catalog";
-import { CLUSTER, NODE_POOL, SQL_INSTANCE } from "../types";
 import { finishReplacement } from "./deposed";
-import { namesakes, ruleHeirs } from "./identity";
+import { keepsName, NAMED_TYPES, nameHolders, ruleHeirs } from "./identity";
 import { hasStandIn } from "./twins";
 import { KEPT_IN_USE, linksTo, stillNames } from "./users";
 
@@ -39,8 +37,10 @@ export const detachBeforeDelete: Rule = {
       );
     for (const change of changes.all.filter(({ hasDeposed, action }) => hasDeposed && action === "replace"))
       yield* finishReplacement(changes, change);
-    for (const [wanted, old] of namesakes(changes, [...CHAIN_TYPES, CLUSTER, NODE_POOL, SQL_INSTANCE])) {
-      if (wanted.after?.name) yield runsBefore(stepOf(old), stepOf(wanted), "Its name has to be free first.");
+    const losesName = (one: Change): boolean => goes(one) && !keepsName(changes, one);
+    for (const wanted of changes.ofType(...NAMED_TYPES).filter(comes)) {
+      for (const old of nameHolders(changes, wanted).filter((one) => one !== wanted && losesName(one)))
+        yield runsBefore(stepOf(old), stepOf(wanted), "Its name has to be free first.");
     }
   },
 };

@@ -6,16 +6,28 @@ import type { Changes } from "../../core/changes";
 import { withKnownLinks } from "../../core/known-links";
 import { groupBy } from "../../core/collections";
 import { type Attributes, lastName, type Path, satisfies, textAt, Unknown, valuesAt } from "../../core/value";
-import { OLDEST } from "../catalog/catalog";
+import { CHAIN_TYPES, OLDEST } from "../catalog/catalog";
 import { nameAttributeOf } from "../catalog/placeholders";
 import { replacingPaths } from "../catalog/replacement";
 import { ipOf, wishOf } from "../load-balancing/ips";
 import { sameName } from "../links";
-import { FORWARDING_RULES, SQL_INSTANCE } from "../types";
+import { CLASSIC_MANAGED, CLUSTER, FORWARDING_RULES, NODE_POOL, SQL_INSTANCE } from "../types";
 
 const PARENTS = ["cluster", "map", "instance"];
 /** One name may be used once for each value of these. */
 const SCOPES = ["zone", "location", "host"];
+
+/** Types whose objects Google keeps in one collection, so that they share their names. */
+const NAMESPACES = [
+  ["google_compute_ssl_certificate", CLASSIC_MANAGED],
+  ...["network", "region_network"].map((scope) => [
+    `google_compute_${scope}_firewall_policy`,
+    `google_compute_${scope}_firewall_policy_with_rules`,
+  ]),
+];
+
+/** The types that are not made while another object has their name, and whose creates and deletes we order. */
+export const NAMED_TYPES = [...CHAIN_TYPES, CLUSTER, NODE_POOL, SQL_INSTANCE];
 
 /** A parent that is still to be made is known by the name that it will have. */
 function withParent(changes: Changes, attributes: Attributes = {}): Attributes {
@@ -41,6 +53,18 @@ export function isSameObject(
     sameName({ ...withParent(changes, old), ...anywhere }, withParent(changes, wanted)) &&
     SCOPES.every(agrees)
   );
+}
+
+/** The objects that have now the name that a new one needs, be they of its type or of another in its collection. */
+export function nameHolders(changes: Changes, wanted: Change): Change[] {
+  const [name, types] = [textAt(wanted.after, "name"), NAMESPACES.find((all) => all.includes(wanted.type))];
+  return (name === undefined ? [] : (changes.fact(byName).get(name) ?? [])).filter(
+    (other) => (types ?? [wanted.type]).includes(other.type) && isSameObject(changes, other, wanted.after),
+  );
+}
+
+function byName(changes: Changes): Map<string | undefined, Change[]> {
+  return groupBy(changes.ofType(...NAMED_TYPES), ({ before }) => textAt(before, "name"));
 }
 
 /** Whether a replacement makes the new object under the name of the old. */
@@ -72,13 +96,13 @@ export function namesakes(changes: Changes, types: readonly string[]): Map<Chang
     const edited = changes
       .ofType(type)
       .filter((one) => (comes(one) || goes(one)) && !keepsName(changes, one));
-    const byName = groupBy(edited.filter(goes), ({ before }) => textAt(before, "name"));
+    const named = groupBy(edited.filter(goes), ({ before }) => textAt(before, "name"));
     const byHandle = groupBy(edited.filter(goes), ({ before }) => handleOf(type, before));
     const taken = new Set<Change>();
     for (const wanted of edited.filter(comes)) {
       const [name, handle] = [wanted.after?.name ?? undefined, handleOf(type, wanted.after)];
       const candidates =
-        name === undefined ? handle && byHandle.get(handle) : byName.get(textAt(wanted.after, "name"));
+        name === undefined ? handle && byHandle.get(handle) : named.get(textAt(wanted.after, "name"));
       const old = (candidates || []).find((one) => {
         if (one === wanted || taken.has(one)) return false;
         if (name !== undefined) return isSameObject(changes, one, wanted.after);

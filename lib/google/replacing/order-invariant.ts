@@ -2,16 +2,13 @@ import { listed } from "../../core/words";
 import { type Change, comes, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { type Invariant, type Objection, refusal, type Remark } from "../../core/findings";
-import { groupBy } from "../../core/collections";
 import { textAt, unknownsIn } from "../../core/value";
 import { CHAIN_TYPES } from "../catalog/catalog";
 import { label, replacementCause } from "../label";
 import { mismatchedServices } from "../load-balancing/schemes";
-import { CLUSTER, NODE_POOL, SQL_INSTANCE, SUBNETWORK } from "../types";
-import { isSameObject, keepsName } from "./identity";
+import { SUBNETWORK } from "../types";
+import { NAMED_TYPES, nameHolders } from "./identity";
 import { KEPT_IN_USE, linksTo, stillNames } from "./users";
-
-const NAMED = [...CHAIN_TYPES, CLUSTER, NODE_POOL, SQL_INSTANCE];
 
 /** Nothing is deleted while it is in use, no name is taken twice, and what is deleted to be made again can be made. */
 export const orderInvariant: Invariant = {
@@ -19,14 +16,7 @@ export const orderInvariant: Invariant = {
   consentable: false,
   *check(apply) {
     for (const old of apply.ofType(...KEPT_IN_USE).filter(goes)) yield* inUse(apply, old);
-    for (const type of NAMED) {
-      const made = apply.ofType(type).filter(comes);
-      const byName = groupBy(made.length > 0 ? apply.ofType(type) : [], ({ before }) =>
-        textAt(before, "name"),
-      );
-      for (const change of made)
-        yield* nameTaken(apply, change, byName.get(textAt(change.after, "name")) ?? []);
-    }
+    for (const change of apply.ofType(...NAMED_TYPES).filter(comes)) yield* nameTaken(apply, change);
     for (const change of apply.all.filter(({ action }) => action === "replace"))
       yield* cannotBeMade(apply, change);
   },
@@ -56,12 +46,10 @@ function* inUse(apply: Changes, old: Change): Iterable<Objection> {
   }
 }
 
-function* nameTaken(apply: Changes, change: Change, others: Change[]): Iterable<Remark> {
+function* nameTaken(apply: Changes, change: Change): Iterable<Remark> {
   // A create that fails on an object that stays does no harm, and may be meant for another provider's project.
-  const holder = others.find((other) =>
-    other === change
-      ? change.createsFirst && keepsName(apply, change)
-      : (goes(other) || goes(change)) && isSameObject(apply, other, change.after),
+  const holder = nameHolders(apply, change).find((other) =>
+    other === change ? change.createsFirst : goes(other) || goes(change),
   );
   if (!holder) return;
   yield refusal(

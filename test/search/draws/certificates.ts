@@ -160,6 +160,14 @@ export const certificateEdits: Edits = (world, offer) => {
         addEntry(world, map, "self-managed", "www", true),
       );
     for (const [key, { props }] of entries) {
+      if (lacks(undefined))
+        offer("add entry", `add a primary entry with the certificate of ${key}`, () =>
+          add(world, fresh(world, "entry"), "entry", "certificate_manager_certificate_map_entry", {
+            map: props.map,
+            matcher: "PRIMARY",
+            certificates: [...props.certificates],
+          }),
+        );
       if (entries.length > 1) offer("remove entry", `remove ${key}`, () => drop(world, key));
       const host = (["api", "wildcard"] as const).find((one) => HOSTS[one] === props.hostname) ?? "www";
       const old = props.certificates.map(keyIn);
