@@ -10,6 +10,7 @@ import { detachBeforeDelete } from "./replacing/detach-before-delete";
 import { googleLimits } from "./limits/google-limits";
 import { harmlessEdit } from "./settings/harmless-edit";
 import { interruptions } from "./settings/interruptions";
+import { replicaBackups } from "./sql/replica-backups";
 import { namedElsewhere } from "./stacks/named-elsewhere";
 import { newName } from "./replacing/new-name";
 import { oneWay } from "./settings/one-way";
@@ -84,6 +85,7 @@ export const RULES: readonly Rule[] = [
   rangeOverlap,
   rejectedInPlace,
   replaceInUse,
+  replicaBackups,
   replicaSettings,
   replicaVersion,
   schemeMigration,

@@ -166,6 +166,26 @@ test.each([
   expect(verdictOn({ resource: { google_sql_database_instance: instances } }, stored).rules).toEqual(rules);
 });
 
+describe("backups", () => {
+  const backups = (enabled: boolean) => ({ settings: [{ backup_configuration: [{ enabled }] }] });
+  const [primary, replica] = [{ name: "db" }, { name: "copy", master_instance_name: "db" }];
+  const promoted = { name: "copy", instance_type: "CLOUD_SQL_INSTANCE" };
+
+  test.each([
+    ["a new replica", undefined, replica, ["google-limits"]],
+    ["a replica that has them already", { ...replica, ...backups(true) }, replica, []],
+    ["a replica that is promoted", { ...replica, ...backups(false) }, promoted, []],
+    ["a new primary", undefined, { name: "copy" }, []],
+  ])("on %s", (_, stored, wanted, rules) => {
+    const instances = { db: primary, copy: { ...wanted, ...backups(true) } };
+    const state = {
+      "google_sql_database_instance.db": primary,
+      ...(stored && { "google_sql_database_instance.copy": stored }),
+    };
+    expect(verdictOn({ resource: { google_sql_database_instance: instances } }, state).rules).toEqual(rules);
+  });
+});
+
 test("a user of the same name on another instance is not a renamed construct", () => {
   const config = { resource: { google_sql_user: { reports: { name: "app", instance: "reports" } } } };
   expect(verdictOn(config, { "google_sql_user.orders": { name: "app", instance: "orders" } }).rules).toEqual(

@@ -21,26 +21,6 @@ export function without(id: string): Knowledge {
   return { ...GOOGLE, normalisers: others(GOOGLE.normalisers), rules: others(GOOGLE.rules) };
 }
 
-/** The ids of the rules that order steps. The others only refuse, announce, or put one setting right. */
-export const ORDERING_RULES = [
-  "address-change",
-  "certificate-map",
-  "certificate-overlap",
-  "data-loss",
-  "detach-before-delete",
-  "keep-ip",
-  "new-name",
-  "node-pool",
-  "pod-range",
-  "prerequisite",
-  "private-network",
-  "rejected-in-place",
-  "replace-in-use",
-  "scheme-migration",
-  "secondary-range",
-  "sql-replicas",
-];
-
 /** The cases that migrate, each with the rules that order one of its steps. */
 export function migrations() {
   return allCases
@@ -48,4 +28,12 @@ export function migrations() {
     .map((one) => ({ one, steps: verdictOf(one, "synth").phases.map(({ steps }) => steps) }))
     .filter(({ steps }) => steps.length > 1)
     .map(({ one, steps }) => ({ one, rules: new Set(steps.flat().map(({ rule }) => rule)) }));
+}
+
+/** The ids of the rules that order the steps of these cases. */
+export function orderingRules(all: ReturnType<typeof migrations>): string[] {
+  // These only announce a step, or are the engine's.
+  const others = ["dependencies", "one-way", "replica-version", "interruption"];
+  const used = new Set(all.flatMap(({ rules }) => [...rules]));
+  return [...used].filter((id) => !others.includes(id)).sort();
 }

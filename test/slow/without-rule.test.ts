@@ -6,7 +6,7 @@ import { GOOGLE } from "../../lib/engine/verdict";
 import { fromState } from "../../lib/synth/migration";
 import { readStateFile } from "../../lib/terraform/state-file";
 import { Case } from "../cases/case";
-import { knowing, migrations, ORDERING_RULES, without } from "../engine/without-rule";
+import { knowing, migrations, orderingRules, without } from "../engine/without-rule";
 import { begin } from "../harness/control";
 import { Project } from "../harness/project";
 import { recordingOf } from "../harness/recording";
@@ -42,13 +42,7 @@ function changesVerdict(rule: string, one: Case): boolean {
   return GOOGLE.normalisers.some(({ id }) => id === rule) && verdict() !== knowing(without(rule), verdict);
 }
 
-test("every rule that orders a case's steps is switched off below", () => {
-  const others = ["dependencies", "one-way", "replica-version", "interruption"];
-  const used = new Set(all.flatMap(({ rules }) => [...rules]));
-  expect([...used].filter((id) => ![...ORDERING_RULES, ...others].includes(id))).toEqual([]);
-});
-
-test.each(ORDERING_RULES)("with %s switched off, its cases do no harm", async (rule) => {
+test.each(orderingRules(all))("with %s switched off, its cases do no harm", async (rule) => {
   const cases = all
     .filter(({ one, rules }) => rules.has(rule) || changesVerdict(rule, one))
     .map(({ one }) => one);

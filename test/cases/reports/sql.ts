@@ -139,6 +139,14 @@ export const sqlReports: Case[] = [
     refused: ["google-limits", /make it 30 or more/],
   },
   {
+    // magic-modules#6836.
+    name: "a replica is given backups",
+    before: { ...instance("db"), ...replica() },
+    after: { ...instance("db"), ...replica({ backup_configuration: { enabled: true } }) },
+    control: { error: /Backups cannot be enabled for a read replica/ },
+    refused: ["google-limits", /which is a read replica/],
+  },
+  {
     // terraform-provider-google#25713.
     name: "a primary and its replica swap roles",
     destroyRaces: true,

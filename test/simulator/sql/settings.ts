@@ -91,6 +91,10 @@ export function checkSettings(instance: any, hasReplicas: boolean): void {
     throw invalid("At least one of public IP, private IP or Private Service Connect must be enabled.");
   }
   checkBinaryLog(instance, hasReplicas);
+  // Rule: sql/docs/postgres/replication and GoogleCloudPlatform/magic-modules#6836. The text is inferred.
+  if (instance.masterInstanceName && instance.settings.backupConfiguration.enabled) {
+    throw invalid("Backups cannot be enabled for a read replica instance.");
+  }
   // Rule and text: GoogleCloudPlatform/magic-modules#15107.
   if (
     instance.settings.connectionPoolConfig?.connectionPoolingEnabled &&
