@@ -140,6 +140,11 @@ export class Changes {
     return this.context.unfinished?.[address] !== undefined;
   }
 
+  /** The optional settings that a resource's block declared in the last deploy. */
+  declaredBefore({ address, declaredAt }: Change): Path[] {
+    return this.context.declaredBefore[blockOf(declaredAt ?? address)] ?? [];
+  }
+
   /** Works out something that several rules need, once. */
   fact<T>(of: (changes: Changes) => T): T {
     if (!this.facts.has(of)) this.facts.set(of, of(this));

@@ -1,6 +1,5 @@
 /** A subnetwork's secondary ranges. */
 
-import { blockOf } from "../../core/address";
 import { listed } from "../../core/words";
 import { type Change, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
@@ -55,7 +54,7 @@ export function labelRanges(ranges: Range[]): string {
 
 /** Whether the config says which ranges there are. If it has none, the provider leaves what it finds. */
 export function ownsRanges(changes: Changes, subnet: Change): boolean {
-  const didBefore = changes.context.declaredBefore[blockOf(subnet.address)]?.includes(RANGES) ?? false;
+  const didBefore = changes.declaredBefore(subnet).includes(RANGES);
   return subnet.declares(RANGES) || isOn(subnet.after, SEND_EMPTY) || didBefore;
 }
 

@@ -1,6 +1,5 @@
 /** Which settings stay in force when a config drops them, and what to write instead. */
 
-import { blockOf } from "../../core/address";
 import type { Change } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import {
@@ -166,7 +165,7 @@ export function adviceOn(
   const { inForce, instead, unless } = EXCEPTIONS[change.type]?.[path] ?? {};
   if (unless && change.declares(unless)) return undefined;
   // Inside a block, Google may have turned on parts that the config never had.
-  const declared = changes.context.declaredBefore[blockOf(change.address)] ?? [];
+  const declared = changes.declaredBefore(change);
   const undeclared =
     fault === "unplanned"
       ? trackedPathsOf(change.type).filter((one) => isWithin(one, path) && !declared.includes(one))

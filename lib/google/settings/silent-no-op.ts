@@ -1,4 +1,3 @@
-import { blockOf } from "../../core/address";
 import { type Change, copyOf, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import {
@@ -60,7 +59,7 @@ export const silentNoOp: Normaliser = {
       const isOpen = valuesAt(instance.before, NETWORKS).length > 0;
       // After a failed update the state shows no network, although they are all still there.
       const isDoubtful = changes.mayHaveFailed(instance);
-      if (wasDeclared(changes, instance, IP_CONFIGURATION))
+      if (changes.declaredBefore(instance).includes(IP_CONFIGURATION))
         yield* isOpen || isDoubtful ? closeAccess(instance) : [];
       else if (isOpen) {
         yield warning(
@@ -72,17 +71,14 @@ export const silentNoOp: Normaliser = {
   },
 };
 
-function wasDeclared({ context }: Changes, { address }: Change, path: Path): boolean {
-  return context.declaredBefore[blockOf(address)]?.includes(path) === true;
-}
-
 function* removalsOf(changes: Changes, change: Change): Iterable<Finding | Revision> {
   const { type, before } = change;
   const attributes = attributesOf(type, providerOf(changes, change));
+  const declared = changes.declaredBefore(change);
   const removed: Path[] = [];
   for (const path of trackedPaths(type)) {
     const attribute = attributes.get(path);
-    const isDropped = wasDeclared(changes, change, path) && !change.declares(path);
+    const isDropped = declared.includes(path) && !change.declares(path);
     // Most paths matter only once they are dropped, and asking the config for each is slow.
     if (!attribute || (!isDropped && attribute.unsent.length + attribute.empty.length === 0)) continue;
     const fault = removalFaultOf(type, attribute, change.declares(path));
