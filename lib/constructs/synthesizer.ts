@@ -5,10 +5,10 @@ import * as path from "node:path";
 import type { App, ISynthesisSession, StackManifest, TerraformStack } from "cdktf";
 import { type Emitted, emit, stopHcl } from "../synth/emit";
 import { CONFIG_FILE, readConfig } from "../synth/folders";
-import { framework } from "./framework";
 import { Neighbourhood } from "../synth/neighbours";
 import type { Settings, Stack } from "../synth/stack";
 import type { Placed } from "../synth/states";
+import { framework } from "./framework";
 
 const SETTINGS = Symbol.for("cdktf-safe-migrate/settings");
 const QUEUE = Symbol.for("cdktf-safe-migrate/queue");
@@ -73,8 +73,8 @@ function neighbourhoodOf(manifest: Manifest): Neighbourhood<StackManifest> {
       queue.written.get(entry.name) ?? (file.endsWith(".json") && fs.existsSync(file) ? plain() : undefined)
     );
   };
-  const occasion = { underTest: isUnderTest(manifest) };
-  return (queue.neighbourhood ??= new Neighbourhood(() => Object.values(manifest.stacks), stackOf, occasion));
+  const reading = { underTest: isUnderTest(manifest) };
+  return (queue.neighbourhood ??= new Neighbourhood(() => Object.values(manifest.stacks), stackOf, reading));
 }
 
 /** The manifest is written after the last stack, so that is the moment to read all the states side by side. */

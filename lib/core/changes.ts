@@ -1,7 +1,7 @@
 import { type Address, blockOf, declarationOf, OWN } from "./address";
 import { type Change, mergedOptions, type Options } from "./change";
-import { digest } from "./digest";
 import { groupBy } from "./collections";
+import { digest } from "./digest";
 import {
   type Attributes,
   forEachLeaf,

@@ -9,7 +9,7 @@ import type { State } from "./state";
 import { type JsonObject, textAt } from "./value";
 
 /** The note is the JSON text in its `triggers_replace`, which unlike `input` can be kept sensitive. */
-export const INTENT = `terraform_data.${OWN}_intent_`;
+const INTENT = `terraform_data.${OWN}_intent_`;
 
 export interface Intent {
   /** Where the object belongs in the state. */

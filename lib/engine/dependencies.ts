@@ -1,7 +1,7 @@
 import { type Change, comes } from "../core/change";
+import { closure } from "../core/collections";
 import { stepOf } from "../core/findings";
 import { Reference, type Step } from "../core/step";
-import { closure } from "../core/collections";
 import { isObject } from "../core/value";
 import type { StepGraph } from "./step-graph";
 

@@ -1,7 +1,7 @@
 /** How one phase departs from the user's config. */
 
-import type { Amendment, Edit, Step } from "../core/step";
 import { groupBy } from "../core/collections";
+import type { Amendment, Edit, Step } from "../core/step";
 
 /** Edits in one slot exclude each other. */
 function slotOf(edit: Edit): string {

@@ -1,9 +1,9 @@
 import type { Address } from "../core/address";
 import { type Change, copyOf, notReplacedBy, stays } from "../core/change";
 import type { Changes } from "../core/changes";
+import { closure } from "../core/collections";
 import type { Finding, Normaliser } from "../core/findings";
 import { withKnownLinks } from "../core/known-links";
-import { closure } from "../core/collections";
 import {
   type Attributes,
   mapLeaves,

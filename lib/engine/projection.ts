@@ -3,8 +3,8 @@
 import { type Address, typeOf } from "../core/address";
 import { type Change, comes, copyOf, ownChange } from "../core/change";
 import type { Changes } from "../core/changes";
-import { type Edit, isSoak, type Phase, Reference, type Step, type Wait, type Written } from "../core/step";
 import { groupBy, mapValues } from "../core/collections";
+import { type Edit, isSoak, type Phase, Reference, type Step, type Wait, type Written } from "../core/step";
 import {
   type Attributes,
   blocksAt,

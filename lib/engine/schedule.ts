@@ -1,8 +1,8 @@
+import type { Time } from "../core/changes";
+import { groupBy } from "../core/collections";
+import { type Amendment, isSoak, type Ordering, type Phase, type Refusal, type Step } from "../core/step";
 import { overlap } from "../core/value";
 import { listed } from "../core/words";
-import type { Time } from "../core/changes";
-import { type Amendment, isSoak, type Ordering, type Phase, type Refusal, type Step } from "../core/step";
-import { groupBy } from "../core/collections";
 import { editsOf } from "./holds";
 import type { StepGraph } from "./step-graph";
 import { isPending, remaining, soakStart } from "./waits";

@@ -3,8 +3,8 @@
 import type { Changes, Time } from "../core/changes";
 import type { Invariant, Normaliser, Rule } from "../core/findings";
 import type { Amendment, Assumption, Phase, Refusal, Warning } from "../core/step";
-import { INVARIANTS, NORMALISERS, RULES } from "../google/rules";
 import { planChecks } from "../google/plan-checks";
+import { INVARIANTS, NORMALISERS, RULES } from "../google/rules";
 import { applyConsents } from "./consent";
 import { addDependencies } from "./dependencies";
 import { repeatFailedUpdates } from "./failed-update";

@@ -1,6 +1,6 @@
 import { isInModule } from "../core/address";
-import { listed } from "../core/words";
 import { type Change, cloudName } from "../core/change";
+import { listed } from "../core/words";
 
 /** A resource in a sentence: `subnetwork "nodes"`. */
 export function label(change: Change, name = cloudName(change)): string {

@@ -5,6 +5,8 @@ import type { Changes } from "../core/changes";
 import type { Finder } from "../core/findings";
 import type { Assumption, Phase } from "../core/step";
 import { lastName, overlap, type Path, textAt, textsAt, type Value, valuesAt } from "../core/value";
+import { hasTimeout } from "./catalog/catalog";
+import { DATA_TYPES } from "./catalog/roles";
 import { isManaged } from "./certificates/certificates";
 import { protectionsOf } from "./data/data-loss";
 import { ownsRanges, rangeEdits, RANGES } from "./network/ranges";
@@ -17,8 +19,6 @@ import {
   PROXIES,
   SUBNETWORK,
 } from "./types";
-import { hasTimeout } from "./catalog/catalog";
-import { DATA_TYPES } from "./catalog/roles";
 
 /** A variable, drift or a new provider version can force a replacement that the config and state do not show. */
 export const TRIPWIRE_TYPES = [
@@ -33,7 +33,7 @@ export const TRIPWIRE_TYPES = [
 ];
 
 /** Synth takes a value that only a plan can see for unchanged. */
-function holds(
+function assumeUnchanged(
   change: Change,
   path: Path,
   keys?: string[],
@@ -62,9 +62,11 @@ export function planChecks(changes: Changes, phases: Phase[], finders: Finder[])
   const staying = changes.ofType(...TRIPWIRE_TYPES).filter((one) => stays(one) && !meant.has(one.address));
   const isRefused = phases.length === 0;
   return [
-    ...unseen.flatMap((change) => phasedPaths(change).flatMap((path) => holds(change, path))),
+    ...unseen.flatMap((change) => phasedPaths(change).flatMap((path) => assumeUnchanged(change, path))),
     ...ranges.flatMap(({ subnet, stored }) =>
-      holds(subnet, RANGES, ["range_name", "ip_cidr_range"], { [RANGES]: stored.map(({ block }) => block) }),
+      assumeUnchanged(subnet, RANGES, ["range_name", "ip_cidr_range"], {
+        [RANGES]: stored.map(({ block }) => block),
+      }),
     ),
     ...staying
       .filter((one) => !isRenewable(one))

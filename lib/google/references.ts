@@ -43,7 +43,7 @@ export function without(items: Named[], others: Named[]): Named[] {
 }
 
 /** Items as the value of an attribute, which is a list or a single link. */
-export function valueOf(user: Change, attribute: string, items: Named[]): Written {
+export function asAttribute(user: Change, attribute: string, items: Named[]): Written {
   const values = items.map(({ value }) => value);
   return Array.isArray(user.before?.[attribute]) ? values : (values[0] ?? null);
 }

@@ -21,6 +21,5 @@ export const CERTIFICATES = [
   "google_compute_ssl_certificate",
   "google_compute_region_ssl_certificate",
 ];
-export const MAP = "google_certificate_manager_certificate_map";
 export const MAP_ENTRY = "google_certificate_manager_certificate_map_entry";
 export const DNS_AUTHORIZATION = "google_certificate_manager_dns_authorization";

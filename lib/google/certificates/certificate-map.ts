@@ -1,11 +1,11 @@
 import { type Change, comes, differs, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
+import { groupBy } from "../../core/collections";
 import { type Findings, notAfter, type Rule, runsBefore, startOf, step, stepOf } from "../../core/findings";
 import { idOf, LONG_AGO, type StepId } from "../../core/step";
-import { groupBy } from "../../core/collections";
 import { textAt } from "../../core/value";
-import { without } from "../references";
 import { label } from "../label";
+import { without } from "../references";
 import { CLASSIC_MANAGED, MAP_ENTRY } from "../types";
 import { isManaged, isServing, issued, needsTraffic } from "./certificates";
 import { rulesOf, type Succession, successions } from "./front-ends";

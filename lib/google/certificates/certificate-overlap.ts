@@ -1,8 +1,8 @@
 import { stays } from "../../core/change";
 import type { Rule } from "../../core/findings";
 import { walk } from "../../core/walk";
-import { hasStandIn } from "../replacing/twins";
 import { label } from "../label";
+import { hasStandIn } from "../replacing/twins";
 import { FORWARDING_RULES, MAP_ENTRY } from "../types";
 import { CAPACITY, overlapOf, roomFor, routeOf } from "./overlap";
 import { DIRECT_ATTRIBUTES, TLS_PROXIES } from "./serving";

@@ -2,9 +2,9 @@
 
 import { type Change, comes, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
+import { groupBy } from "../../core/collections";
 import { startOf, stepOf } from "../../core/findings";
 import type { StepId } from "../../core/step";
-import { groupBy } from "../../core/collections";
 import { keepsName, ruleHeirs } from "../replacing/identity";
 import { FORWARDING_RULES } from "../types";
 import { TLS_PROXIES } from "./serving";

@@ -1,11 +1,11 @@
-import { listed } from "../../core/words";
 import { type Change, comes, goes, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
+import { groupBy } from "../../core/collections";
 import { type Harm, type Invariant, type Objection, type Remark, warning } from "../../core/findings";
 import type { PlanTimeCondition } from "../../core/step";
-import { groupBy } from "../../core/collections";
-import { type Named, without } from "../references";
+import { listed } from "../../core/words";
 import { label } from "../label";
+import { type Named, without } from "../references";
 import { CERTIFICATES, FORWARDING_RULES, MAP_ENTRY } from "../types";
 import { hostnamesOf, isServing, issued, mayHaveBeenIssued } from "./certificates";
 import { frontEnds } from "./front-ends";

@@ -1,8 +1,8 @@
-import { listed } from "../../core/words";
 import { type Change, goes } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { type Invariant, refusal } from "../../core/findings";
 import { isOn, textAt } from "../../core/value";
+import { listed } from "../../core/words";
 import { DATA_TYPES } from "../catalog/roles";
 import { label, replacementCause } from "../label";
 import { CLUSTER, SQL_INSTANCE } from "../types";

@@ -1,8 +1,8 @@
-import { listed } from "../../core/words";
 import { type Change, cloudName, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { assuming, type Invariant, refusal, type Remark } from "../../core/findings";
 import { blocksAt, isOn, textAt } from "../../core/value";
+import { listed } from "../../core/words";
 import { label, replacementCause } from "../label";
 import { CLUSTER } from "../types";
 import { DEFAULT_POOL, hasNodes, poolsByCluster, REMOVE_DEFAULT, removesDefaultPool } from "./pools";

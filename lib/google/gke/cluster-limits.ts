@@ -1,4 +1,5 @@
 import type { Attributes } from "../../core/value";
+import { DAY, formatTimestamp, HOUR } from "../limits/timestamp";
 import {
   blocksOf,
   isAbsent,
@@ -20,7 +21,6 @@ import {
   SHORTEST_HOURS,
 } from "./maintenance-availability";
 import { type Reading, readPeriod, readWindow } from "./maintenance-window";
-import { DAY, formatTimestamp, HOUR } from "../limits/timestamp";
 
 const MOST_EXCLUSIONS = 20;
 const MOST_FREEZES = 3;

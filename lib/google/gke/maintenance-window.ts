@@ -1,8 +1,8 @@
 import type { Attributes } from "../../core/value";
+import { DAY, HOUR, parseTimestamp, timestampProblems } from "../limits/timestamp";
 import { blocksOf, isEmpty, isUnknown, membersOf, quote, type Spelling, textOf } from "../limits/values";
 import type { Period, Schedule } from "./maintenance-availability";
 import { occurrences, recurrenceFault } from "./recurrence";
-import { DAY, HOUR, parseTimestamp, timestampProblems } from "../limits/timestamp";
 
 // The third kind exists from provider 7.40.0.
 const KINDS = ["daily_maintenance_window", "recurring_window", "recurring_maintenance_window"];

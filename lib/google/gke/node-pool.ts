@@ -5,8 +5,8 @@ import { soakOf } from "../../core/soak";
 import { idOf, LONG_AGO, type StepId } from "../../core/step";
 import { isOn } from "../../core/value";
 import { walk } from "../../core/walk";
-import { isTwin, removalOf } from "../replacing/twins";
 import { label } from "../label";
+import { isTwin, removalOf } from "../replacing/twins";
 import { CLUSTER } from "../types";
 import { isReplacedInPlace } from "./pool-twins";
 import {

@@ -1,8 +1,8 @@
-import { listed } from "../../core/words";
 import { comes, dependsOn, effective, goes, stays } from "../../core/change";
 import { notAfter, refusal, type Rule, runsBefore, startOf, stepOf } from "../../core/findings";
 import { textAt, textsAt, type Value } from "../../core/value";
 import { type Stop, walk } from "../../core/walk";
+import { listed } from "../../core/words";
 import { label } from "../label";
 import { ADDITIONAL_RANGES, POD_RANGE_NAMES } from "../network/ranges";
 import { CLUSTER } from "../types";

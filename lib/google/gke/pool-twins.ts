@@ -3,9 +3,9 @@ import type { Changes } from "../../core/changes";
 import { isAllowed, type Normaliser, refusal, revision, step, stepOf } from "../../core/findings";
 import type { Edit } from "../../core/step";
 import { isOn } from "../../core/value";
+import { label, replacementCause } from "../label";
 import { keepsName } from "../replacing/identity";
 import { lifeOf, removalOf, twinOf } from "../replacing/twins";
-import { label, replacementCause } from "../label";
 import { NODE_POOL } from "../types";
 import { canRespectBudgets, DRAIN, RESPECTING } from "./pools";
 

@@ -1,13 +1,13 @@
 import { type Change, comes } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { refusal, type Rule } from "../../core/findings";
-import { LIMITED_TYPES, problemsOf } from "./limits";
 import { type Attributes, textAt, valuesAt } from "../../core/value";
 import { label } from "../label";
 import { isInMesh } from "../load-balancing/schemes";
 import { providerOf } from "../settings/values";
 import { GLOBAL_FORWARDING_RULE, GLOBAL_PROXY, SQL_INSTANCE } from "../types";
 import { isFrom, isOlder } from "../versions";
+import { LIMITED_TYPES, problemsOf } from "./limits";
 
 /** The limits that the constructs check, for plain L1s, HCL, and values that only a plan shows. */
 export const googleLimits: Rule = {

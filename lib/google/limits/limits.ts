@@ -1,13 +1,13 @@
 import type { Attributes } from "../../core/value";
-import type { Limits, Spelling } from "./values";
+import { globalProxyLimits, regionalProxyLimits } from "../certificates/proxy-limits";
+import { gkeClusterLimits } from "../gke/cluster-limits";
 import {
   globalForwardingRuleLimits,
   regionalForwardingRuleLimits,
 } from "../load-balancing/forwarding-rule-limits";
-import { gkeClusterLimits } from "../gke/cluster-limits";
-import { sqlInstanceLimits } from "../sql/instance-limits";
 import { subnetworkLimits } from "../network/subnetwork-limits";
-import { globalProxyLimits, regionalProxyLimits } from "../certificates/proxy-limits";
+import { sqlInstanceLimits } from "../sql/instance-limits";
+import type { Limits, Spelling } from "./values";
 
 const LIMITS = new Map<string, Limits>([
   ["google_compute_target_https_proxy", globalProxyLimits],

@@ -1,5 +1,4 @@
 import { blockOf } from "../../core/address";
-import { listed } from "../../core/words";
 import { type Change, comes, copyOf, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import {
@@ -14,6 +13,7 @@ import {
 } from "../../core/findings";
 import { Reference } from "../../core/step";
 import { Unknown } from "../../core/value";
+import { listed } from "../../core/words";
 import { label } from "../label";
 import { ADDRESSES, FORWARDING_RULES } from "../types";
 import { ipOf } from "./ips";

@@ -2,8 +2,8 @@ import { type Change, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { type Invariant, refusal, type Remark, warning } from "../../core/findings";
 import { textAt } from "../../core/value";
-import { namesakes } from "../replacing/identity";
 import { label, replacementCause } from "../label";
+import { namesakes } from "../replacing/identity";
 import { ADDRESSES, FORWARDING_RULES } from "../types";
 import { holderOf, ipOf, isInternal, obstacleTo, rulesOn, wishOf } from "./ips";
 

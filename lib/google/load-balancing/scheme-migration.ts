@@ -16,8 +16,8 @@ import { soakOf } from "../../core/soak";
 import { LONG_AGO, type StepId } from "../../core/step";
 import { textAt, type Value } from "../../core/value";
 import { type Stop, stopOf, walk } from "../../core/walk";
-import { label } from "../label";
 import { asStored } from "../failed-updates";
+import { label } from "../label";
 import { BACKEND_SERVICE, FORWARDING_RULES, GLOBAL_FORWARDING_RULE } from "../types";
 import { behind, SCHEME } from "./schemes";
 

@@ -2,8 +2,8 @@ import { type Change, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
 import { type Cidr, parseCidr } from "../../core/cidr";
 import { lastName, textAt } from "../../core/value";
-import { type Range, rangeEdits, rangesIn } from "./ranges";
 import { SUBNETWORK } from "../types";
+import { type Range, rangeEdits, secondaryRangesIn } from "./ranges";
 
 /** A primary or secondary range's place in its network. */
 export interface Allocation {
@@ -45,8 +45,8 @@ export function overlappingAllocations(changes: Changes): [Allocation, Allocatio
         note("after", added.has(range) ? "comes" : "stays", range);
       for (const range of edit.removed) note("before", "goes", range);
     } else {
-      for (const range of [undefined, ...rangesIn(subnet.before)]) note("before", "goes", range);
-      for (const range of [undefined, ...rangesIn(subnet.after)]) note("after", "comes", range);
+      for (const range of [undefined, ...secondaryRangesIn(subnet.before)]) note("before", "goes", range);
+      for (const range of [undefined, ...secondaryRangesIn(subnet.after)]) note("after", "comes", range);
     }
   }
   return [...networks.values()]

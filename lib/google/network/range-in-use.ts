@@ -1,9 +1,9 @@
 import { stays } from "../../core/change";
 import { refusal, type Rule } from "../../core/findings";
 import { label } from "../label";
+import { CLUSTER } from "../types";
 import { usesOf } from "./range-uses";
 import { labelRanges, rangeEdits } from "./ranges";
-import { CLUSTER } from "../types";
 
 /** Google neither removes nor changes a range that something runs in. */
 export const rangeInUse: Rule = {

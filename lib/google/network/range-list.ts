@@ -1,7 +1,15 @@
 import { amendment, assuming, type Findings, type Rule, warning } from "../../core/findings";
 import { isOn } from "../../core/value";
 import { label } from "../label";
-import { labelRanges, ownsRanges, type RangeEdit, rangeEdits, RANGES, rangesIn, SEND_EMPTY } from "./ranges";
+import {
+  labelRanges,
+  ownsRanges,
+  type RangeEdit,
+  rangeEdits,
+  RANGES,
+  secondaryRangesIn,
+  SEND_EMPTY,
+} from "./ranges";
 
 /** The provider sends a subnetwork's whole list of ranges, and sends nothing for an empty list. */
 export const rangeList: Rule = {
@@ -47,7 +55,7 @@ function* completeList({ subnet, stored, wanted, foreign, added, removed }: Rang
 
   if (foreign.length > 0) {
     const planned =
-      subnet.declares(RANGES) || isOn(subnet.after, SEND_EMPTY) ? rangesIn(subnet.after) : foreign;
+      subnet.declares(RANGES) || isOn(subnet.after, SEND_EMPTY) ? secondaryRangesIn(subnet.after) : foreign;
     const dropped = foreign.filter(({ name }) => !planned.some((range) => range.name === name));
     const fixes = {
       breaks: `GKE made ${labelRanges(dropped)} of ${label(subnet)}, and Terraform would try to remove what the config does not list.`,

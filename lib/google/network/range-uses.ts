@@ -1,8 +1,8 @@
 import { type Change, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
 import { isObject, type Path, type Value, valuesAt } from "../../core/value";
-import { ADDITIONAL_RANGES, subnetsOf } from "./ranges";
 import { CLUSTER, NODE_POOL, SUBNETWORK } from "../types";
+import { ADDITIONAL_RANGES, subnetsOf } from "./ranges";
 
 /** A resource that names a secondary range. */
 export interface RangeUse {

@@ -1,9 +1,9 @@
 /** A subnetwork's secondary ranges. */
 
-import { listed } from "../../core/words";
 import { type Change, stays } from "../../core/change";
 import type { Changes, Side } from "../../core/changes";
 import { type Attributes, blocksAt, isOn, textAt, Unknown, type Value, valuesAt } from "../../core/value";
+import { listed } from "../../core/words";
 import { CLUSTER, NODE_POOL, SUBNETWORK } from "../types";
 
 export const RANGES = "secondary_ip_range";
@@ -31,7 +31,7 @@ export interface RangeEdit {
 
 const GKE_NAME = /^gke-.+-(pods|services)-[0-9a-f]{8}$/;
 
-export function rangesIn(value: Value | undefined): Range[] {
+export function secondaryRangesIn(value: Value | undefined): Range[] {
   return blocksAt(value, RANGES).map((block) => {
     const reserved = valuesAt(block, "reserved_internal_range")[0];
     // Before 7.37 the provider fills a CIDR that is left out from whichever range had that place in the list.
@@ -69,7 +69,7 @@ function findEdits(changes: Changes): RangeEdit[] {
 }
 
 function rangeEdit(changes: Changes, subnet: Change, made: Range[]): RangeEdit {
-  const live = rangesIn(subnet.before);
+  const live = secondaryRangesIn(subnet.before);
   const byName = new Map([...made, ...live].map((range) => [range.name, range]));
   const isForeign = ({ name }: Range): boolean =>
     GKE_NAME.test(name) || made.some((range) => range.name === name);
@@ -100,7 +100,7 @@ function declaredRanges(changes: Changes, subnet: Change): Range[] | undefined {
   const written = subnet.written(RANGES);
   return !subnet.declares(RANGES) || (Array.isArray(written) && written.length === 0)
     ? []
-    : rangesIn(subnet.after);
+    : secondaryRangesIn(subnet.after);
 }
 
 /** Where a cluster or a pool has the name and the CIDR of a range that GKE may make for it. */

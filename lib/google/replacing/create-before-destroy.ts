@@ -1,6 +1,7 @@
 import { type Address, declarationOf } from "../../core/address";
 import { type Change, copyOf, dependsOn } from "../../core/change";
 import type { Changes } from "../../core/changes";
+import { closure, groupBy } from "../../core/collections";
 import {
   amendment,
   type Findings,
@@ -11,7 +12,6 @@ import {
   stepOf,
 } from "../../core/findings";
 import type { Edit } from "../../core/step";
-import { closure, groupBy } from "../../core/collections";
 import { textAt } from "../../core/value";
 import { stopOf } from "../../core/walk";
 import { label } from "../label";

@@ -3,17 +3,17 @@
 import type { Address } from "../../core/address";
 import { type Change, comes, goes } from "../../core/change";
 import type { Changes } from "../../core/changes";
-import { withKnownLinks } from "../../core/known-links";
 import { groupBy } from "../../core/collections";
+import { withKnownLinks } from "../../core/known-links";
 import { type Attributes, lastName, type Path, satisfies, textAt, Unknown, valuesAt } from "../../core/value";
 import { CHAIN_TYPES, OLDEST } from "../catalog/catalog";
 import { nameAttributeOf } from "../catalog/placeholders";
 import { replacingPaths } from "../catalog/replacement";
-import { ipOf, wishOf } from "../load-balancing/ips";
 import { sameName } from "../links";
+import { ipOf, wishOf } from "../load-balancing/ips";
 import { CLASSIC_MANAGED, CLUSTER, FORWARDING_RULES, NODE_POOL, SQL_INSTANCE } from "../types";
 
-const PARENTS = ["cluster", "map", "instance"];
+const CONTAINERS = ["cluster", "map", "instance"];
 /** One name may be used once for each value of these. */
 const SCOPES = ["zone", "location", "host"];
 
@@ -31,7 +31,7 @@ export const NAMED_TYPES = [...CHAIN_TYPES, CLUSTER, NODE_POOL, SQL_INSTANCE];
 
 /** A parent that is still to be made is known by the name that it will have. */
 function withParent(changes: Changes, attributes: Attributes = {}): Attributes {
-  const parent = PARENTS.find((name) => attributes[name] instanceof Unknown);
+  const parent = CONTAINERS.find((name) => attributes[name] instanceof Unknown);
   if (!parent) return attributes;
   const [source = ""] = (attributes[parent] as Unknown).sources;
   return { ...attributes, [parent]: textAt(changes.at(source)?.after, "name") ?? attributes[parent] };

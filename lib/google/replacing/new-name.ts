@@ -6,6 +6,7 @@
 import { type Address, besideOf, blockOf, instanceOf, isOwn, keyOf, OWN } from "../../core/address";
 import { asCreate, type Change, copyOf, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
+import { closure } from "../../core/collections";
 import { digest } from "../../core/digest";
 import {
   amendment,
@@ -20,15 +21,14 @@ import {
   stepOf,
 } from "../../core/findings";
 import type { Edit, StepId } from "../../core/step";
-import { closure } from "../../core/collections";
 import { textAt, valuesAt } from "../../core/value";
 import { attributesOf, CATALOG_TYPES } from "../catalog/catalog";
 import { REPLACEABLE_TYPES } from "../catalog/roles";
 import { label } from "../label";
 import { hasEdits } from "../settings/values";
+import { refuseRenames, RENAMED, renamedWords } from "../stacks/refactoring";
 import { namesakes, replacingBetween } from "./identity";
 import { needingBoth } from "./needs-both";
-import { refuseRenames, RENAMED, renamedWords } from "../stacks/refactoring";
 import { lastingLinks } from "./users";
 
 export const newName: Normaliser = {

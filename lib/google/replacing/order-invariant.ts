@@ -1,8 +1,8 @@
-import { listed } from "../../core/words";
 import { type Change, comes, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { type Invariant, type Objection, refusal, type Remark } from "../../core/findings";
 import { textAt, unknownsIn } from "../../core/value";
+import { listed } from "../../core/words";
 import { CHAIN_TYPES } from "../catalog/catalog";
 import { label, replacementCause } from "../label";
 import { mismatchedServices } from "../load-balancing/schemes";

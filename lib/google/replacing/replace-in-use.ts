@@ -1,13 +1,13 @@
 import { type Change, comes, stays } from "../../core/change";
 import type { Changes, Link } from "../../core/changes";
+import { groupBy } from "../../core/collections";
 import { type Findings, notAfter, type Rule, runsBefore, startOf, step, stepOf } from "../../core/findings";
 import type { Written } from "../../core/step";
-import { groupBy } from "../../core/collections";
 import { isBlank, isObject, type Path, Unknown, type Value } from "../../core/value";
 import { type Stop, stopOf, walk } from "../../core/walk";
 import { overlapOf, roomFor, routeOf } from "../certificates/overlap";
 import { label } from "../label";
-import { type Named, referenceTo, valueOf } from "../references";
+import { asAttribute, type Named, referenceTo } from "../references";
 import { lifeOf, removalOf, standIns } from "./twins";
 
 /** Google deletes nothing that is in use, and two objects cannot share a name. A temporary twin stands in. */
@@ -54,7 +54,7 @@ function* moveUser(
     list.map((one) => label(one)).join(" and "),
   );
   const value =
-    path === attribute ? valueOf(user, attribute, between) : inBlocks(changes, user, attribute, twins);
+    path === attribute ? asAttribute(user, attribute, between) : inBlocks(changes, user, attribute, twins);
   const lend = overlapOf(changes, user, attribute, now, between);
   const back = overlapOf(changes, user, attribute, between, goal);
   const leave = lend

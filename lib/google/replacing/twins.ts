@@ -15,8 +15,8 @@ import {
 } from "../../core/findings";
 import type { Edit, StepId } from "../../core/step";
 import { type JsonObject, textAt } from "../../core/value";
-import { REPLACEABLE_TYPES } from "../catalog/roles";
 import { placeholdersOf } from "../catalog/placeholders";
+import { REPLACEABLE_TYPES } from "../catalog/roles";
 import { label } from "../label";
 import { keepsName, replacingBetween } from "./identity";
 import { lastingLinks, stillNames } from "./users";

@@ -1,10 +1,10 @@
-import { listed } from "../../core/words";
 import type { Change } from "../../core/change";
 import { type Rule, step, stepOf } from "../../core/findings";
 import { blocksAt, type Path, satisfies, textAt } from "../../core/value";
+import { listed } from "../../core/words";
 import { label } from "../label";
-import { isEdited, settingText } from "./values";
 import { CLUSTER, NODE_POOL, SQL_INSTANCE } from "../types";
+import { isEdited, settingText } from "./values";
 
 interface Interruption {
   readonly type: string;

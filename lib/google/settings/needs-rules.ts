@@ -6,8 +6,8 @@ import { type Findings, refusal, type Rule, runsBefore, step, stepOf } from "../
 import { textAt } from "../../core/value";
 import { stopOf } from "../../core/walk";
 import { requestOf } from "../catalog/catalog";
-import { label } from "../label";
 import { asStored } from "../failed-updates";
+import { label } from "../label";
 import { SQL_INSTANCE } from "../types";
 import { type Condition, type Need, NEEDS } from "./needs";
 import { holdOf, isEdited, isKnownNow, providerOf } from "./values";

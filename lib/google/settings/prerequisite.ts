@@ -11,12 +11,12 @@ import {
   valuesAt,
 } from "../../core/value";
 import { walk } from "../../core/walk";
-import { label } from "../label";
 import { asStored } from "../failed-updates";
-import { orderOfNeeds } from "./needs-rules";
-import { isEdited, isKnownNow, settingOf } from "./values";
+import { label } from "../label";
 import { CLUSTER, NODE_POOL, SQL_INSTANCE } from "../types";
 import { isOlder } from "../versions";
+import { orderOfNeeds } from "./needs-rules";
+import { isEdited, isKnownNow, settingOf } from "./values";
 
 interface Prerequisite {
   readonly type: string;

@@ -7,10 +7,10 @@ import { FIRST_VERSION, LAST_VERSION } from "../catalog/history";
 import { replacingPaths } from "../catalog/replacement";
 import { DEFAULT_POOL, REMOVE_DEFAULT } from "../gke/pools";
 import { label } from "../label";
-import { isEdited, isKnownNow, providerOf, settingText } from "./values";
 import { replications } from "../sql/replications";
 import { BACKEND_SERVICE, CLUSTER, REGIONAL_FORWARDING_RULE, SQL_INSTANCE, SUBNETWORK } from "../types";
 import { engineOf, isOlder } from "../versions";
+import { isEdited, isKnownNow, providerOf, settingText } from "./values";
 
 interface Rejection {
   readonly type: string;

@@ -16,9 +16,9 @@ import { type Attribute, attributesOf } from "../catalog/catalog";
 import { GUARDED_TYPES } from "../catalog/roles";
 import { label } from "../label";
 import { RANGES } from "../network/ranges";
+import { SQL_INSTANCE, SUBNETWORK } from "../types";
 import { adviceOn, type RemovalFault, removalFaultOf, trackedPathsOf } from "./removals";
 import { isKnownNow, providerOf, settingOf } from "./values";
-import { SQL_INSTANCE, SUBNETWORK } from "../types";
 
 const IP_CONFIGURATION = "settings.ip_configuration";
 const NETWORKS = `${IP_CONFIGURATION}.authorized_networks`;

@@ -1,4 +1,5 @@
 import { type Cidr, contains, formatCidr, parseCidr } from "../../core/cidr";
+import { timestampProblems } from "../limits/timestamp";
 import {
   blocksOf,
   isAbsent,
@@ -9,7 +10,6 @@ import {
   type Spelling,
   textOf,
 } from "../limits/values";
-import { timestampProblems } from "../limits/timestamp";
 
 const PRIVATE = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"].map((text) => parseCidr(text) as Cidr);
 

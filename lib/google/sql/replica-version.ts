@@ -1,10 +1,10 @@
 import { type Change, stays } from "../../core/change";
 import { type Findings, refusal, type Rule, step, stepOf } from "../../core/findings";
 import { isOn, textAt, type Value } from "../../core/value";
-import { label } from "../label";
 import { asStored } from "../failed-updates";
-import { replications } from "./replications";
+import { label } from "../label";
 import { engineOf, isOlder } from "../versions";
+import { replications } from "./replications";
 
 const VERSION = "database_version";
 

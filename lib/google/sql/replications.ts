@@ -1,8 +1,8 @@
 import { type Change, goes } from "../../core/change";
 import type { Changes } from "../../core/changes";
-import { primaryName, sameName } from "../links";
 import { groupBy } from "../../core/collections";
 import { textAt, textsAt } from "../../core/value";
+import { primaryName, sameName } from "../links";
 import { SQL_INSTANCE } from "../types";
 
 export interface Replication {

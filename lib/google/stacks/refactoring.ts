@@ -1,10 +1,10 @@
 /** Code that has moved to another construct, module or stack. Terraform would delete its objects and make new ones. */
 
 import { type Address, blockOf, isInModule, localOf, moduleOf } from "../../core/address";
-import { listed } from "../../core/words";
 import type { Change } from "../../core/change";
 import { type Findings, isAllowed, type Normaliser, refusal, revision } from "../../core/findings";
 import { textAt } from "../../core/value";
+import { listed } from "../../core/words";
 import { CATALOG_TYPES } from "../catalog/catalog";
 import { label } from "../label";
 import { isSameObject } from "../replacing/identity";
