@@ -33,11 +33,10 @@ const FRAMES: Record<string, (code: string) => string> = {
   "docs/adding-a-rule.md": (code) => `
     import { differs, stays } from "../../dist/core/change";
     import { type Rule, runsBefore, stepOf } from "../../dist/core/findings";
-    import { BACKEND_SERVICE } from "../../dist/google/types";
+    import { isOn } from "../../dist/core/value";
+    import { SUBNETWORK } from "../../dist/google/types";
     import type { Case } from "../cases/case";
-    import { ref } from "../cases/parts";
-    import { edit, type Resources } from "../harness/app-spec";
-    declare const before: Resources;
+    import { network, PODS } from "../cases/parts";
     ${code}`,
   "docs/json.md": (code) => `
     import type { Report } from "../../dist/cli/report";
