@@ -45,9 +45,11 @@ export const podRange: Rule = {
       };
       yield* walk(cluster, { paths: [ADDITIONAL_RANGES], stops: [both], end });
       for (const pool of leaving.filter(goes)) {
-        // Terraform deletes a pool before it updates the cluster only if the state links the two.
+        // Terraform deletes a pool before it updates the cluster only if the state links the two, and has no
+        // create_before_destroy on the pool.
+        const isFlagged = pool.createsFirst || changes.context.storedFlags?.has(pool.address);
         const order =
-          pool.action === "delete" && !pool.createsFirst && dependsOn(pool, cluster) ? notAfter : runsBefore;
+          pool.action === "delete" && !isFlagged && dependsOn(pool, cluster) ? notAfter : runsBefore;
         yield order(stepOf(pool), stepOf(cluster, ADDITIONAL_RANGES));
       }
       for (const pool of pools.filter((one) => comes(one) && added.includes(rangeOf(one.after))))

@@ -2,6 +2,7 @@ import { type Change, comes } from "../../core/change";
 import type { Changes } from "../../core/changes";
 import { refusal, type Rule } from "../../core/findings";
 import { type Attributes, textAt, valuesAt } from "../../core/value";
+import { isBlock, topAttributesOf } from "../catalog/catalog";
 import { label } from "../label";
 import { isInMesh } from "../load-balancing/schemes";
 import { providerOf } from "../settings/values";
@@ -22,7 +23,7 @@ export const googleLimits: Rule = {
       const onCreate = comes(change)
         ? [...versionBesideIp(change), ...tierOutsideEdition(changes, change)]
         : [];
-      const problems = [...problemsIn(change.after), ...onCreate];
+      const problems = [...problemsIn({ ...keptBlocks(change), ...change.after }), ...onCreate];
       // What Google has already accepted is no reason to refuse.
       const accepted = problems.length > 0 && change.action === "update" ? problemsIn(change.before) : [];
       const when = change.action === "replace" ? ", and only after Terraform has deleted the old one" : "";
@@ -32,6 +33,12 @@ export const googleLimits: Rule = {
     }
   },
 };
+
+/** The blocks that stay as Google has them if the config leaves them out. A plan shows them, and a config does not. */
+function keptBlocks({ type, action, before }: Change): Attributes {
+  const kept = action === "update" ? topAttributesOf(type).filter((one) => isBlock(one) && one.computed) : [];
+  return Object.fromEntries(kept.map(({ name }) => [name, before?.[name]]));
+}
 
 /** A rule that exists may have both, since the provider overlooks an `ip_address` that is added later. */
 function versionBesideIp({ type, after }: Change): string[] {

@@ -16,7 +16,7 @@ import { textAt } from "../../core/value";
 import { stopOf } from "../../core/walk";
 import { label } from "../label";
 import { ipOf, wishOf } from "../load-balancing/ips";
-import { ADDRESSES, CLUSTER, FORWARDING_RULES, MAP_ENTRY, SUBNETWORK } from "../types";
+import { ADDRESSES, CLUSTER, FORWARDING_RULES, MAP_ENTRY, NODE_POOL, SUBNETWORK } from "../types";
 import { keepsName } from "./identity";
 
 function byBlock(changes: Changes): Map<Address, Change[]> {
@@ -50,6 +50,13 @@ function needsOldGone(changes: Changes, change: Change): boolean {
   const { type, action, replacedBy } = change;
   if (action !== "replace") return false;
   if (keepsName(changes, change) || type === SUBNETWORK || type === CLUSTER) return true;
+  // The delete of a cluster that has no flag in the state would make a circle with a pool that is created first.
+  if (type === NODE_POOL)
+    return changes
+      .targets(change, "before", "cluster")
+      .some(
+        ({ action, address }) => action === "delete" && changes.context.storedFlags?.has(address) === false,
+      );
   if (type === MAP_ENTRY) return !replacedBy.some((path) => ["map", "hostname", "matcher"].includes(path));
   if (ADDRESSES.includes(type)) return textAt(change.after, "address") === ipOf(change);
   return FORWARDING_RULES.includes(type) && wishOf(changes, change, ipOf(change) ?? "") !== "another IP";
