@@ -1,6 +1,6 @@
 import { type Change, cloudName, goes, stays } from "../../core/change";
 import type { Changes } from "../../core/changes";
-import { assuming, type Invariant, refusal, type Remark } from "../../core/findings";
+import { assuming, type Invariant, isAllowed, refusal, type Remark } from "../../core/findings";
 import { blocksAt, isOn, textAt } from "../../core/value";
 import { listed } from "../../core/words";
 import { label, replacementCause } from "../label";
@@ -71,7 +71,11 @@ function* checkCluster(edit: Changes, cluster: Change, pools: Change[]): Iterabl
     .filter((name) => !managed.includes(name));
   const left = others.filter((name) => name !== DEFAULT_POOL || !isOn(cluster.after, REMOVE_DEFAULT));
   if (pools.some(isKept)) return;
-  if (left.length > 0) {
+  // With a consent to lose the last pool, a plan need not confirm that the others are still there.
+  const isGivenUp = pools.some(
+    (pool) => goes(pool) && isAllowed(edit, { at: pool.address, rule: "node-pool" }),
+  );
+  if (left.length > 0 && !isGivenUp) {
     const otherwise = `no longer has ${listed(left)}, and would be left with no node pool`;
     yield assuming({
       at: cluster.address,
@@ -84,7 +88,7 @@ function* checkCluster(edit: Changes, cluster: Change, pools: Change[]): Iterabl
     return;
   }
   yield* lastPools(pools, label(cluster));
-  if (removes && others.includes(DEFAULT_POOL)) {
+  if (removes && left.length === 0 && others.includes(DEFAULT_POOL)) {
     yield refusal(
       cluster,
       `Turning on ${REMOVE_DEFAULT} would leave no pool in ${label(cluster)}: its workloads would stop.`,
