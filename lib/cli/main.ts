@@ -2,6 +2,7 @@
 /** Each command loads its own code, and none loads `cdktf` or the bindings. */
 
 import * as fs from "node:fs";
+import * as os from "node:os";
 import * as path from "node:path";
 import { Command, Option } from "commander";
 import { Failure } from "../core/failure";
@@ -16,8 +17,8 @@ import type { PlanOptions } from "./plan";
 /** Twice the hour that Google states for issuing a certificate. */
 const WAIT_LIMIT_MINUTES = 120;
 
-/** Each stack runs a Terraform and a provider of its own, and a runner has only so much memory. */
-const PARALLELISM = 8;
+/** Each stack runs a Terraform and a provider of its own, which take about 512 MiB. A container has less than its host. */
+const PARALLELISM = Math.ceil(Math.min(os.totalmem(), process.constrainedMemory() || Infinity) / 2 ** 29);
 
 const inputs: Inputs = { variables: [], backendConfig: [] };
 const { version } = JSON.parse(fs.readFileSync(path.join(__dirname, "../../package.json"), "utf8")) as {
@@ -72,7 +73,11 @@ function stackCommand(name: string): Command {
     .option("--backend-config <name=value|file>", "as for terraform init (repeatable)", (text) =>
       inputs.backendConfig.push(backendSetting(text)),
     )
-    .option("--parallelism <stacks>", "work on this many stacks at once", countIn, PARALLELISM)
+    .addOption(
+      new Option("--parallelism <stacks>", "work on this many stacks at once")
+        .argParser(countIn)
+        .default(PARALLELISM, "one for each 512 MiB of memory"),
+    )
     .addOption(allowOption())
     .addOption(repeatable("--soak <address=minutes>", "set the length of a resource's timed waits"))
     .addOption(

@@ -44,19 +44,24 @@ export async function checkApproved(folder: string, runner: Runner, fresh: Plan)
   const { lineage, serial } = parseJsonFile(readFileLimited(note), note, again);
   if (lineage !== runner.version.lineage) throw stale("it was made on another state");
   if (serial !== runner.version.serial) throw stale("the state has been written since");
-  if (!isDeepStrictEqual(essenceOf(await runner.show(plan)), essenceOf(fresh)))
+  const approved = await runner.show(plan);
+  if (!isDeepStrictEqual(essenceOf(approved, fresh), essenceOf(fresh, approved)))
     throw stale("the code, a variable or the cloud has changed since");
 }
 
-/** The config counts too, because it decides the values that are not known before the apply. */
-function essenceOf(plan: Plan): unknown[] {
-  const root = plan.configuration?.root_module;
+/**
+ * The config counts too, because it decides the values that are not known before the apply. A block that only one of
+ * the two plans has is there for its drift, and writes nothing.
+ */
+function essenceOf(plan: Plan, other: Plan): unknown[] {
+  const [own, theirs] = [plan, other].map(({ configuration }) => configuration?.root_module);
+  const shared = new Set(theirs?.resources?.map(({ address }) => address));
   const isUsers = ({ address }: { address: string }): boolean => !isLedger(address);
   return [
     writesOf(plan).filter(isUsers),
     plan.output_changes,
     plan.variables,
-    root?.resources?.filter(isUsers),
-    root?.module_calls,
+    own?.resources?.filter((resource) => isUsers(resource) && shared.has(resource.address)),
+    Object.entries(own?.module_calls ?? {}).filter(([name]) => theirs?.module_calls?.[name]),
   ];
 }

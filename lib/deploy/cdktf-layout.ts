@@ -16,11 +16,12 @@ import {
 import { writeStopped } from "../synth/emit";
 import type { Config } from "../terraform/config";
 import { withModules, writeModules } from "../terraform/module-tree";
+import { LAST_INIT } from "./last-init";
 import type { Layout } from "./stacks";
 import { claimFolder } from "./work-folder";
 
-/** Downloads, and what must not be lost. The record of the backend is not among them: it holds its credentials. */
-const KEPT = [".terraform/providers", ".terraform/modules", LOCK_FILE, ERRORED_STATE];
+/** Downloads, and what must not be lost. The record of the backend is not among them: it may hold credentials. */
+const KEPT = [".terraform/providers", ".terraform/modules", LAST_INIT, LOCK_FILE, ERRORED_STATE];
 
 /** `synthesized` is where the app has just written the stack, and `home` where `cdktf` would have it. */
 export function cdktfLayout(name: string, config: Config, synthesized: string, home: string): Layout {

@@ -234,7 +234,7 @@ export class Deployment {
 
   /** False if there is more to change, which the last apply has brought to light. */
   private async isDone({ config, plan }: SavedPlan): Promise<boolean> {
-    const left = await this.operator.during("checking", this.runner.leftOver(config));
+    const left = await this.operator.during("checking", this.reviewer.leftOver(config));
     if (left.length === 0) return true;
     const written = new Set(writesOf(plan).map(({ address }) => address));
     if (left.some((address) => written.has(address)))

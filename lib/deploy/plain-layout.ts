@@ -8,7 +8,13 @@ import * as path from "node:path";
 import { OWN } from "../core/address";
 import { Failure } from "../core/failure";
 import { ERRORED_STATE, erroredState, LOCK_FILE, sharingState } from "../synth/folders";
-import { backendBlockOf, backendOf, dataFolder, initialisedBackend } from "../terraform/backend";
+import {
+  BACKEND_RECORD,
+  backendBlockOf,
+  backendOf,
+  dataFolder,
+  initialisedBackend,
+} from "../terraform/backend";
 import type { Config } from "../terraform/config";
 import type { ModuleFile } from "../terraform/module-file";
 import { filesOfPhase, isConfigFile, writeFiles } from "../terraform/module-folder";
@@ -17,7 +23,6 @@ import type { Layout } from "./stacks";
 
 /** What the user's config has to go on declaring, such as a reserved IP. */
 export const KEPT_FILE = "safe-migrate.tf";
-const BACKEND_RECORD = "terraform.tfstate";
 
 export function plainLayout(
   home: string,

@@ -8,10 +8,11 @@ import type { Phase } from "../core/step";
 import { isObject } from "../core/value";
 import { refused } from "../engine/verdict";
 import type { Migration } from "../render/migration";
-import { editedBetween, scopeOf } from "../render/scope";
 import { type Config, isResource, nodesOf, singleBlock, withNodes } from "../terraform/config";
-import { type Plan, touchedBy, writesOf } from "../terraform/plan-file";
+import { dataSourcesBefore, type Plan, touchedBy, writesOf } from "../terraform/plan-file";
 import { overlay } from "../terraform/refresh";
+import { TerraformFailure } from "./diagnostics";
+import { editedBetween, type Excerpt, excerptOf } from "./excerpt";
 import { checkPhase, migrationOf } from "./judge";
 import type { Runner, SavedPlan } from "./runner";
 import { straysOf } from "./strays";
@@ -31,6 +32,7 @@ export interface Review {
 export class Reviewer {
   /** All that is known to differ from the state, or to have done so. Absent until there has been a full plan. */
   private touched?: Set<Address>;
+  private readonly dataSources = new Set<Address>();
   /** The last phase, where it is next and holds nothing back. Its plan is then one of the user's config too. */
   private expected?: Config;
 
@@ -81,10 +83,41 @@ export class Reviewer {
 
   /** A plan of `config`, as far as it can differ from the state. */
   async plan(config: Config, options = { toJudge: false }): Promise<SavedPlan> {
-    const scope = this.touched && scopeOf(config, [...this.touched]);
-    const saved = await this.runner.plan(scope?.narrow ?? config, scope?.targets, options);
+    const { runner } = this;
+    const ofExcerpt = await this.inExcerpt(config, [], async (excerpt) => {
+      const saved = await runner.plan(excerpt.config, excerpt.targets, options);
+      if (!writesOf(saved.plan).some(({ address }) => excerpt.lacks(address))) return saved;
+      runner.discard(saved);
+      return undefined;
+    });
+    const saved = ofExcerpt ?? (await runner.plan(config, [], options));
     this.touched = new Set([...(this.touched ?? []), ...touchedBy(saved.plan)]);
+    for (const { address } of dataSourcesBefore(saved.plan)) this.dataSources.add(address);
     return { ...saved, config };
+  }
+
+  /** What a plan of `config` would still change. A data source may read what was written, with no reference to it. */
+  async leftOver(config: Config): Promise<Address[]> {
+    const { runner } = this;
+    const left = await this.inExcerpt(config, [...this.dataSources], (excerpt) =>
+      runner.leftOver(excerpt.config, excerpt.targets),
+    );
+    return left?.length === 0 ? left : runner.leftOver(config);
+  }
+
+  /** `undefined` where only the whole config will do. Terraform's errors are then those of the user's own. */
+  private async inExcerpt<T>(
+    config: Config,
+    also: Address[],
+    work: (excerpt: Excerpt) => Promise<T>,
+  ): Promise<T | undefined> {
+    if (!this.touched) return undefined;
+    try {
+      return await work(excerptOf(config, [...this.touched, ...also], this.runner.modulesWithProviders));
+    } catch (error) {
+      if (error instanceof TerraformFailure) return undefined;
+      throw error;
+    }
   }
 
   /** The user's config with the guard of a single apply. Most edits need no more, and then one plan does for both. */

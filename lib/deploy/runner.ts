@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { moduleCallOf } from "../core/address";
 import { Failure } from "../core/failure";
 import type { Location, State } from "../core/state";
 import { shellWord } from "../core/words";
@@ -23,6 +24,7 @@ import { parseStateFile, type StateFile, stateOf } from "../terraform/state-file
 import { failureOf, isCycleOfDeletes, Locked, runsRemotely, TerraformFailure, textOf } from "./diagnostics";
 import { type Inputs, writeVariables } from "./inputs";
 import { stopIfInterrupted, track } from "./interrupt";
+import { asksForInit, type InitInputs, noteInit, reuseInit } from "./last-init";
 import { planParallelism } from "./parallelism";
 import { Slots } from "./slots";
 import type { LoadedStack } from "./stacks";
@@ -46,9 +48,12 @@ export class Runner {
   staleLock?: string;
   /** Of the state as it was last read. */
   version: Pick<StateFile, "lineage" | "serial"> = {};
+  /** By that state, the modules that configure a provider of their own. No plan can do without them. */
+  modulesWithProviders: string[] = [];
   private readonly workspace: string | undefined;
   private variableFiles = new Map<string, string>();
   private backend?: Location;
+  private skippedInit?: InitInputs;
   private lineage?: string;
   private files = 0;
 
@@ -70,20 +75,46 @@ export class Runner {
     this.variableFiles = writeVariables(layout.cwd, config, this.inputs.variables);
     const backend = [...backendArguments(settings), ...this.inputs.backendConfig];
     this.secrets.add([...secretSettings(backend), ...this.secretVariables()]);
-    const env = backendEnv(backend.map((setting) => this.fromHome(setting)));
-    const args = ["init", "-input=false", "-no-color"];
+    const inputs = {
+      cwd: layout.cwd,
+      config,
+      backendConfig: backend.map((setting) => this.fromHome(setting)),
+      workspace: this.workspace,
+    };
+    if (reuseInit(inputs)) this.skippedInit = inputs;
+    else await this.runInit(inputs);
+    this.backend = this.initialisedBackend();
+    this.stack = { ...this.stack, config: layout.initialised(config, this.readOnly) };
+  }
+
+  private async runInit(inputs: InitInputs): Promise<void> {
+    const env = backendEnv(inputs.backendConfig);
     const init = (...more: string[]): Promise<Result> =>
-      INIT.within(() => this.run([...args, ...more], { env }));
+      INIT.within(() => this.run(["init", "-input=false", "-no-color", ...more], { env }));
     let result = await init();
     // As `cdktf` does when the bindings have moved to another provider version.
     if (
-      !layout.keepsVersions &&
+      !this.stack.layout.keepsVersions &&
       /does not match configured version constraint/.test(result.stderr.replace(/\s+/g, " "))
     )
       result = await init("-upgrade");
     if (result.code !== 0) throw this.failure([`${binaryName()} init failed: ${firstError(result)}`]);
-    this.backend = this.initialisedBackend();
-    this.stack = { ...this.stack, config: layout.initialised(config, this.readOnly) };
+    noteInit(inputs);
+  }
+
+  /** Makes up for a skipped `init` if Terraform turns out to need it. */
+  private async initialised<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      const inputs = this.skippedInit;
+      if (!inputs || !(error instanceof Failure) || !asksForInit(error)) throw error;
+      this.skippedInit = undefined;
+      this.stack.layout.write(inputs.config);
+      await this.runInit(inputs);
+      this.stack.layout.initialised(inputs.config, this.readOnly);
+      return work();
+    }
   }
 
   async state(): Promise<State> {
@@ -98,9 +129,10 @@ export class Runner {
     layout.check();
     stopIfInterrupted();
     const location = this.initialisedBackend();
-    const reading = stateBytes(location, backendBlockOf(config), this.invocation({}));
+    const reading = this.initialised(() => stateBytes(location, backendBlockOf(config), this.invocation({})));
     const file = parseStateFile(await reading.finally(stopIfInterrupted), "The state");
     this.version = { lineage: file.lineage, serial: file.serial };
+    this.modulesWithProviders = file.resources.flatMap(({ provider = "" }) => moduleCallOf(provider) ?? []);
     // An empty state may get another lineage when it is first written.
     if (file.resources.length > 0) this.lineage ??= file.lineage;
     if (isDeepStrictEqual(location, this.backend) && (this.lineage ?? file.lineage) === file.lineage)
@@ -114,11 +146,12 @@ export class Runner {
   async push(file: StateFile): Promise<void> {
     const name = this.privateFile("tfstate");
     fs.writeFileSync(name, JSON.stringify({ ...file, serial: (file.serial ?? 0) + 1 }));
+    const push = async (): Promise<void> => {
+      const result = await this.run(["state", "push", "-no-color", name], { writes: true });
+      if (result.code !== 0) throw this.failure([result.stderr.trim().replace(/^Error: /, "")]);
+    };
     try {
-      await this.unlocking(async () => {
-        const result = await this.run(["state", "push", "-no-color", name], { writes: true });
-        if (result.code !== 0) throw this.failure([result.stderr.trim().replace(/^Error: /, "")]);
-      });
+      await this.initialised(() => this.unlocking(push));
     } finally {
       fs.rmSync(name);
     }
@@ -132,7 +165,7 @@ export class Runner {
     const file = this.privateFile("tfplan");
     let hasCycle = false;
     try {
-      await this.runPlan(config, [`-out=${file}`, ...targets.map((target) => `-target=${target}`)]);
+      await this.runPlan(config, targets, `-out=${file}`);
     } catch (error) {
       hasCycle = toJudge && isCycleOfDeletes(error) && fs.existsSync(file);
       if (!hasCycle) throw error;
@@ -154,8 +187,8 @@ export class Runner {
   }
 
   /** What a plan from the state, with no refresh, would still change. */
-  async leftOver(config: Config): Promise<string[]> {
-    const messages = await this.runPlan(config, ["-refresh=false"]);
+  async leftOver(config: Config, targets: string[] = []): Promise<string[]> {
+    const messages = await this.runPlan(config, targets, "-refresh=false");
     return messages.flatMap(({ type, change }) =>
       type === "planned_change" && change && change.action !== "read" ? [change.resource.addr] : [],
     );
@@ -175,15 +208,18 @@ export class Runner {
     }
   }
 
-  private async runPlan(config: Config, options: string[]): Promise<Message[]> {
-    this.stack.layout.check();
-    this.stack.layout.write(config);
-    const messages: Message[] = [];
+  private runPlan(config: Config, targets: string[], option: string): Promise<Message[]> {
     // Naming the files puts them above any variables in TF_CLI_ARGS.
     const variables = [...this.variableFiles.keys()].map((name) => `-var-file=${name}`);
     const args = ["plan", "-input=false", "-json", "-lock=false", ...planParallelism(config, process.env)];
-    await this.stream([...args, ...variables, ...options], (message) => messages.push(message), false);
-    return messages;
+    const options = [option, ...targets.map((target) => `-target=${target}`)];
+    return this.initialised(async () => {
+      this.stack.layout.check();
+      this.stack.layout.write(config);
+      const messages: Message[] = [];
+      await this.stream([...args, ...variables, ...options], (message) => messages.push(message), false);
+      return messages;
+    });
   }
 
   private async unlocking(write: () => Promise<void>): Promise<void> {

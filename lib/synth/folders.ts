@@ -5,7 +5,13 @@ import * as path from "node:path";
 import { OWN } from "../core/address";
 import { ownFolder } from "../terraform/scratch";
 import type { Config } from "../terraform/config";
-import { backendBlockOf, backendOf, dataFolder, selectedWorkspace } from "../terraform/backend";
+import {
+  BACKEND_RECORD,
+  backendBlockOf,
+  backendOf,
+  dataFolder,
+  selectedWorkspace,
+} from "../terraform/backend";
 
 export const CONFIG_FILE = "cdk.tf.json";
 export const HCL_FILE = "cdk.tf";
@@ -80,7 +86,7 @@ function followStack(folder: string, stackFolder: string, config: Config): void 
   const backend = (one: Config): string => JSON.stringify(backendBlockOf(one));
   // The same stack name may stand for another state than last time, and `init` would then want to migrate it.
   if (fs.existsSync(file) && backend(readConfig(file)) !== backend(config)) {
-    fs.rmSync(path.join(data, "terraform.tfstate"), { force: true });
+    fs.rmSync(path.join(data, BACKEND_RECORD), { force: true });
   }
   const [selected, selection] = [selectedWorkspace(stackFolder), path.join(data, "environment")];
   fs.rmSync(selection, { force: true });

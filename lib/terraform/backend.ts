@@ -68,9 +68,12 @@ export function dataFolder(folder: string): string {
   return path.resolve(folder, process.env.TF_DATA_DIR ?? ".terraform");
 }
 
+/** In the data folder, where `terraform init` notes the backend. */
+export const BACKEND_RECORD = "terraform.tfstate";
+
 /** The backend that `terraform init` set up, with every `-backend-config` applied. */
 export function initialisedBackend(data: string): { type: string; settings: JsonObject } | undefined {
-  const file = path.join(data, "terraform.tfstate");
+  const file = path.join(data, BACKEND_RECORD);
   if (!fs.existsSync(file)) return undefined;
   const { backend } = JSON.parse(fs.readFileSync(file, "utf8")) as JsonObject;
   if (!isObject(backend) || typeof backend.type !== "string") return undefined;

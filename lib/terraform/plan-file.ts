@@ -103,16 +103,24 @@ function isWhole(item: Partial<ResourceChange> | null): boolean {
   );
 }
 
-/** The managed resources as the plan's refresh found them, those that it imports too. */
-export function resourcesBefore(plan: Plan): NonNullable<ModuleValues["resources"]> {
-  const resourcesIn = ({
-    resources = [],
-    child_modules = [],
-  }: ModuleValues): NonNullable<ModuleValues["resources"]> => [
+type Resources = NonNullable<ModuleValues["resources"]>;
+
+function allBefore(plan: Plan): Resources {
+  const resourcesIn = ({ resources = [], child_modules = [] }: ModuleValues): Resources => [
     ...resources,
     ...child_modules.flatMap(resourcesIn),
   ];
-  return resourcesIn(plan.prior_state?.values?.root_module ?? {}).filter(({ mode }) => mode === "managed");
+  return resourcesIn(plan.prior_state?.values?.root_module ?? {});
+}
+
+/** The managed resources as the plan's refresh found them, those that it imports too. */
+export function resourcesBefore(plan: Plan): Resources {
+  return allBefore(plan).filter(({ mode }) => mode === "managed");
+}
+
+/** Those that the plan has read. */
+export function dataSourcesBefore(plan: Plan): Resources {
+  return allBefore(plan).filter(({ mode }) => mode === "data");
 }
 
 /** The state as the plan's refresh found it. */
