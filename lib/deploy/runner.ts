@@ -28,6 +28,7 @@ import { asksForInit, type InitInputs, noteInit, reuseInit } from "./last-init";
 import { planParallelism } from "./parallelism";
 import { Slots } from "./slots";
 import type { LoadedStack } from "./stacks";
+import { whenCoreIsFree } from "./start-up";
 
 export interface SavedPlan {
   readonly file: string;
@@ -63,6 +64,8 @@ export class Runner {
     private readonly inputs: Inputs,
     private readonly privateFolder: string,
     private readonly readOnly: boolean,
+    /** Its place among the stacks of the run. */
+    private readonly rank = 0,
   ) {
     this.workspace = stack.settings.workspace ?? selectedWorkspace(stack.layout.home);
   }
@@ -301,8 +304,10 @@ export class Runner {
   }
 
   private async run(args: string[], options: RunOptions = {}): Promise<Result> {
-    stopIfInterrupted();
-    const result = await terraform(args, this.invocation(options));
+    const result = await whenCoreIsFree(this.rank, () => {
+      stopIfInterrupted();
+      return terraform(args, this.invocation(options));
+    });
     stopIfInterrupted();
     return result;
   }

@@ -19,7 +19,7 @@ export function withRunners<T>(
       inputs,
     );
     return work(
-      stacks.map((stack) => new Runner(withOptions(stack, inputs.options), inputs, folder, readOnly)),
+      stacks.map((stack, at) => new Runner(withOptions(stack, inputs.options), inputs, folder, readOnly, at)),
     );
   });
 }

@@ -1,11 +1,11 @@
-/** Lets only so many do something at once. They get their turns in the order that they asked. */
+/** Lets only so many do something at once. They get their turns by rank, and then in the order that they asked. */
 export class Slots {
-  private readonly queue: (() => void)[] = [];
+  private readonly queue: { rank: number; wake: () => void }[] = [];
 
   constructor(private free: number) {}
 
-  async within<T>(work: () => Promise<T>): Promise<T> {
-    await this.take();
+  async within<T>(work: () => Promise<T>, rank = 0): Promise<T> {
+    await this.take(rank);
     try {
       return await work();
     } finally {
@@ -23,14 +23,14 @@ export class Slots {
     }
   }
 
-  private async take(): Promise<void> {
+  private async take(rank = 0): Promise<void> {
     if (this.free > 0) this.free--;
-    else await new Promise<void>((resolve) => this.queue.push(resolve));
+    else await new Promise<void>((wake) => this.queue.push({ rank, wake }));
   }
 
   private give(): void {
-    const next = this.queue.shift();
-    if (next) next();
+    const next = this.queue.sort((a, b) => a.rank - b.rank).shift();
+    if (next) next.wake();
     else this.free++;
   }
 }
