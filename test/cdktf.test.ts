@@ -72,6 +72,8 @@ test("a secondary range is replaced: plain L1s fail, and ours add, then remove",
       ["pods", "pods-v2", "services"],
       ["pods-v2", "services"],
     ]);
+    // It removes the folders of the phases that are done, and fails if the app has done so.
+    await succeeds(project.run(process.execPath, [require.resolve("cdktf-cli/bundle/bin/cdktf"), "synth"]));
     await expectUnharmedAndSettled(project);
   }));
 

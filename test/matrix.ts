@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { hasMicromamba, ROOT } from "./harness/toolchain";
 
 const CASES = "test/migrations/";
-const ON_OTHER_TERRAFORM = [CASES, "test/phases/turns", "test/phases/waits"];
+const ON_OTHER_TERRAFORM = [CASES, "test/phases/turns", "test/phases/waits", "test/phases/quiet-guard"];
 
 const parts: Record<string, [files: string[], env: Record<string, string>]> = {
   slow: [["test/slow/"], {}],

@@ -6,7 +6,7 @@ import type { Operator, Progress } from "../deploy/loop";
 import type { Review } from "../deploy/review";
 import type { Runner } from "../deploy/runner";
 import type { Slots } from "../deploy/slots";
-import { unreadyIn, waitsIn, whatToLookAt } from "../deploy/waiting";
+import { soakEndsIn, unreadyIn } from "../deploy/waiting";
 import { duration, waitsOf } from "../engine/wording";
 import type { Message } from "../terraform/messages";
 import type { Plan } from "../terraform/plan-file";
@@ -28,6 +28,7 @@ export interface OperatorOptions {
   readonly isOneOfSeveral: boolean;
   readonly slots: Slots;
   readonly wait: boolean;
+  readonly waitLimit: number;
   readonly verify?: string;
 }
 
@@ -82,11 +83,14 @@ export class TerminalOperator implements Operator {
     this.print();
     for (const wait of this.clean(waitsOf(review.migration.phases[1] as Phase)))
       this.print(colors.cyan(wrap(wait, "  ", "    ")));
-    for (const wait of unreadyIn(review))
-      this.print(colors.dim(`  ${this.clean(whatToLookAt(review, wait))}`));
-    if (this.options.wait)
+    const { wait, waitLimit } = this.options;
+    if (wait && unreadyIn(review).length > 0)
+      this.print(
+        colors.dim(`  This run gives up after ${duration(waitLimit * 60_000)}. --wait-limit changes that.`),
+      );
+    if (wait)
       this.print(colors.dim("  No lock is held. You can stop here, and run the same command again later."));
-    return this.options.wait;
+    return wait;
   }
 
   async verify(progress: Progress, { migration }: Review): Promise<void> {
@@ -110,9 +114,7 @@ export class TerminalOperator implements Operator {
 
   waiting(review: Review, work: () => Promise<void>): Promise<void> {
     const [unready] = unreadyIn(review);
-    const ends = waitsIn(review).map((wait) =>
-      "clock" in wait && wait.endsAt ? Date.parse(wait.endsAt) : 0,
-    );
+    const ends = soakEndsIn(review);
     const status = (): string =>
       unready
         ? `Waiting until ${this.clean(unready.says)}`

@@ -1,6 +1,6 @@
 /**
- * What the library keeps in a user's state: three `terraform_data` resources. Released states hold these names
- * and fields, so a change to them needs a new format number and a migration. See docs/guard.md.
+ * What the library keeps in a user's state: `terraform_data` resources. Released states hold these names and fields,
+ * so one that a later release cannot read as it is needs a new format number and a migration. See docs/guard.md.
  */
 
 import { type Address, OWN } from "./address";
@@ -15,6 +15,10 @@ export const ORIGIN = `terraform_data.${OWN}_origin`;
 export const CLAIM = `terraform_data.${OWN}_claim_`;
 /** Written as a turn ends. */
 export const DONE = `terraform_data.${OWN}_done_`;
+/** The optional settings that each block declares. Apart from the tokens, because Terraform prints all of what it updates. */
+export const SETTINGS = `terraform_data.${OWN}_settings`;
+
+export type Declared = Record<Address, Path[]>;
 
 /** Starts a token's `triggers_replace`. One without it is a plain digest that the first release wrote. */
 export const SALTED = "salted:";
@@ -27,8 +31,8 @@ export interface TurnRecord {
   /** How many turns have ended. */
   readonly serial: number;
   readonly clocks: Record<string, string>;
-  /** The optional settings that each block declared. */
-  readonly declared: Record<Address, Path[]>;
+  /** Stands for `SETTINGS` in a state that has none. */
+  readonly declared: Declared;
   /** A digest of each module call. */
   readonly modules: Record<string, string>;
   /** Whether the user's config names every resource in the state, so that it can be applied unread. */
@@ -43,8 +47,8 @@ export interface Origin {
   readonly running: string[];
   /** The resources that the turn's steps update, each with the paths that it holds short of the user's config. */
   readonly updating: Record<Address, Path[]>;
-  /** As its `done` will have it. A turn that fails may have written these settings all the same. */
-  readonly declared?: TurnRecord["declared"];
+  /** The settings that the turn takes off the record, and that stay on it if the turn fails. */
+  readonly declared?: Declared;
 }
 
 export interface Ledger {
@@ -57,6 +61,10 @@ export interface Ledger {
   /** Every `claim` and `done` in the state that may stay there. */
   readonly addresses: Address[];
   readonly clocks: Record<string, string>;
+  /** The optional settings that each block was last deployed with. */
+  readonly declared: Declared;
+  /** Whether the state has `SETTINGS`. */
+  readonly hasSettings: boolean;
   /** What the last turn was updating, if it did not end. */
   readonly unfinished: Origin["updating"];
 }
@@ -84,22 +92,25 @@ export function readLedger(state: State): Ledger {
   const clocks = Object.entries(head?.token.clocks ?? {}).filter(
     ([clock]) => ended || origin?.running.includes(clock),
   );
-  const declared = mergeDeclared(head?.token.declared ?? {}, ended ? {} : (origin?.declared ?? {}));
+  const settings = own.find(({ address }) => address === SETTINGS)?.attributes.input as Declared | undefined;
+  const declared = mergeDeclared(
+    settings ?? head?.token.declared ?? {},
+    ended ? {} : (origin?.declared ?? {}),
+  );
   const isSound = stored?.tainted === false;
   return {
     origin: isSound ? origin : undefined,
     originId: isSound ? textAt(stored.attributes, "id") : undefined,
-    head: head && { address: head.address, tainted: head.tainted, token: { ...head.token, declared } },
+    head: head && { address: head.address, tainted: head.tainted, token: head.token },
     addresses: tokens.filter(({ isPlain }) => !isPlain).map(({ address }) => address),
     clocks: Object.fromEntries(clocks),
+    declared,
+    hasSettings: settings !== undefined,
     unfinished: ended ? {} : (origin?.updating ?? {}),
   };
 }
 
-export function mergeDeclared(
-  old: TurnRecord["declared"],
-  current: TurnRecord["declared"],
-): TurnRecord["declared"] {
+export function mergeDeclared(old: Declared, current: Declared): Declared {
   const merged = { ...old };
   for (const [block, paths] of Object.entries(current))
     merged[block] = [...new Set([...(old[block] ?? []), ...paths])];

@@ -74,7 +74,7 @@ export function checkPlan(
   const state = refreshedState(plan);
   const context = {
     options,
-    declaredBefore: readLedger(state).head?.token.declared ?? {},
+    declaredBefore: readLedger(state).declared,
     neighbours: () => [],
   };
   const judge = (changes: Changes): Verdict => asWritten(decide(changes, { now: Date.now() }));

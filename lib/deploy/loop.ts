@@ -1,13 +1,14 @@
 /** Deploys one stack: plan, judge, apply the first phase, wait, and plan again. */
 
 import { isDeepStrictEqual } from "node:util";
-import { type Address, isOwn } from "../core/address";
+import { type Address, isOwn, typeOf } from "../core/address";
 import { listed, shellWord } from "../core/words";
 import { digest } from "../core/digest";
 import { Failure } from "../core/failure";
 import { isLedger } from "../core/ledger";
 import type { State } from "../core/state";
-import type { Phase } from "../core/step";
+import { isSoak, type Phase } from "../core/step";
+import { NODE_POOL } from "../google/types";
 import { withIntents } from "../render/intents";
 import type { Message } from "../terraform/messages";
 import { isEmpty, type Plan, writesOf } from "../terraform/plan-file";
@@ -106,7 +107,7 @@ export class Deployment {
       const { approved } = this.options;
       if (approved !== undefined) await checkApproved(approved, this.runner, review.first.plan);
       // A change can take the whole wait to show, and the next phase closes the quick way back.
-      if (hasWaited || (applied.length === 0 && followsSoak(phase)))
+      if (hasWaited || (applied.length === 0 && needsVerifying(phase)))
         await operator.verify({ applied, left: phases }, review);
       hasWaited = false;
       await this.apply(phases, review.first);
@@ -236,7 +237,7 @@ export class Deployment {
   private async isDone({ config, plan }: SavedPlan): Promise<boolean> {
     const left = await this.operator.during("checking", this.reviewer.leftOver(config));
     if (left.length === 0) return true;
-    const written = new Set(writesOf(plan).map(({ address }) => address));
+    const written = new Set(actionsOf(plan).map(([address]) => address));
     if (left.some((address) => written.has(address)))
       throw new Failure(
         `Every phase ran, but a new plan would still change ${listed(left)}. ${this.seeWhy()}`,
@@ -256,7 +257,9 @@ function actionsOf(plan: Plan): [Address, string[]][] {
   );
 }
 
-/** The soak may have ended between two runs, and then no run has checked health since. */
-function followsSoak({ steps }: Phase): boolean {
-  return steps.some(({ waits }) => waits.some((wait) => "clock" in wait));
+/** A soak may have ended between two runs, with no check of health since. And a pool's nodes may need draining. */
+function needsVerifying({ steps }: Phase): boolean {
+  return steps.some(
+    ({ at, action, waits }) => waits.some(isSoak) || (action === "delete" && typeOf(at) === NODE_POOL),
+  );
 }

@@ -2,9 +2,8 @@
 
 import { setTimeout } from "node:timers/promises";
 import { Failure } from "../core/failure";
-import type { Phase, Readiness } from "../core/step";
-import { blocksAt, lastName, textAt, textsAt } from "../core/value";
-import { shellWord } from "../core/words";
+import { isSoak, type Phase, type Readiness } from "../core/step";
+import { textAt } from "../core/value";
 import { duration } from "../engine/wording";
 import { refreshedState } from "../terraform/plan-file";
 import { interruption, stopIfInterrupted } from "./interrupt";
@@ -29,12 +28,10 @@ export class Waiting {
     if (unready && Date.now() - this.began >= this.limitMinutes * 60_000) {
       const waited = duration(this.limitMinutes * 60_000);
       throw new Failure(
-        `Stopped after waiting ${waited} until ${unready.says}. Nothing is lost: run the same command again to wait on.\n${whatToLookAt(review, unready)}`,
+        `Stopped after waiting ${waited} until ${unready.says}. Nothing is lost: run the same command again to wait on.\n${unready.todo}`,
       );
     }
-    const ends = waitsIn(review).flatMap((wait) =>
-      "clock" in wait && wait.endsAt ? [Date.parse(wait.endsAt)] : [],
-    );
+    const ends = soakEndsIn(review);
     const end = Math.min(...ends, unready || ends.length === 0 ? Date.now() + this.poll : Infinity);
     this.poll = Math.min(this.poll * 2, LONGEST_POLL_MS);
     while (Date.now() < end) {
@@ -45,12 +42,17 @@ export class Waiting {
 }
 
 /** What the next steps wait for. */
-export function waitsIn({ migration }: Review): Phase["waits"] {
+function waitsIn({ migration }: Review): Phase["waits"] {
   return migration.phases[1]?.waits ?? [];
 }
 
+/** The times at which the running soaks are over. */
+export function soakEndsIn(review: Review): number[] {
+  return waitsIn(review).flatMap((wait) => (isSoak(wait) && wait.endsAt ? [Date.parse(wait.endsAt)] : []));
+}
+
 export function unreadyIn(review: Review): Readiness[] {
-  return waitsIn(review).flatMap((wait) => ("clock" in wait || wait.met ? [] : [wait]));
+  return waitsIn(review).flatMap((wait) => (isSoak(wait) || wait.met ? [] : [wait]));
 }
 
 /** Throws if Google has given up on something that is waited for. */
@@ -60,25 +62,7 @@ export function checkNotFailed(review: Review): void {
     if (textAt(state.find(({ address }) => address === wait.at)?.attributes, wait.path) !== "FAILED")
       continue;
     throw new Failure(
-      `Cannot wait until ${wait.says}: Google reports FAILED. Correct ${wait.at}, then run this again.\n${whatToLookAt(review, wait)}`,
+      `Cannot wait until ${wait.says}: Google reports FAILED. Correct ${wait.at}, then run this again.\n${wait.todo}`,
     );
   }
-}
-
-/** The provider shows neither a classic certificate's status nor, for any, how each of its domains stands. */
-export function whatToLookAt({ plan }: Review, { at }: Readiness): string {
-  const stored = refreshedState(plan).find(({ address }) => address === at);
-  if (!stored?.type.endsWith("certificate")) return `Look at ${at} in Google Cloud.`;
-  const word = (path: string, fallback = ""): string =>
-    shellWord(textAt(stored.attributes, path) ?? fallback);
-  const describe = stored.type.startsWith("google_compute_")
-    ? `compute ssl-certificates describe ${word("name")} --global`
-    : `certificate-manager certificates describe ${word("name")} --location ${word("location", "global")}`;
-  const authorizations = textsAt(stored.attributes, "managed.dns_authorizations").map(lastName);
-  const records = refreshedState(plan)
-    .filter(({ attributes }) => authorizations.includes(textAt(attributes, "name") ?? ""))
-    .flatMap(({ attributes }) => blocksAt(attributes, "dns_resource_record"))
-    .map((record) => ["name", "type", "data"].map((field) => textAt(record, field)).join(" "));
-  const create = records.length > 0 ? `Google issues it once DNS has: ${records.join(", ")} ` : "";
-  return `${create}Check each domain's DNS and CAA records, and see why Google has not issued it with: gcloud ${describe} --project ${word("project")}`;
 }

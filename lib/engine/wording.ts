@@ -1,6 +1,6 @@
 /** The sentences that synth and the command line share. */
 
-import type { Phase, Refusal } from "../core/step";
+import { isSoak, type Phase, type Refusal } from "../core/step";
 import { shellWord } from "../core/words";
 
 export function phaseName(stack: string, index: number, count: number): string {
@@ -22,14 +22,18 @@ export function duration(milliseconds: number): string {
   return seconds < 120 ? `${seconds} s` : `${Math.ceil(seconds / 60)} min`;
 }
 
-/** What a phase still has to wait for. */
+/** What a phase still has to wait for, until when, and what the user has to do. */
 export function waitsOf({ waits }: Phase, now = Date.now()): string[] {
-  const sentences = waits.flatMap((wait) => {
-    if (!("clock" in wait)) return wait.met ? [] : [`wait until ${wait.says}`];
-    if (!wait.endsAt) return [`wait ${duration(wait.minutes * 60_000)} for ${wait.says}`];
-    return [`wait ${duration(Date.parse(wait.endsAt) - now)} more, until ${wait.endsAt}, for ${wait.says}`];
-  });
+  const sentences = waits
+    .filter((wait) => isSoak(wait) || !wait.met)
+    .map((wait) => [waitText(wait, now), wait.todo].filter(Boolean).join(". "));
   return [...new Set(sentences)];
+}
+
+function waitText(wait: Phase["waits"][number], now: number): string {
+  if (!isSoak(wait)) return `wait until ${wait.says}`;
+  if (!wait.endsAt) return `wait ${duration(wait.minutes * 60_000)} for ${wait.says}`;
+  return `wait ${duration(Date.parse(wait.endsAt) - now)} more, until ${wait.endsAt}, for ${wait.says}`;
 }
 
 /** Each phase's waits and steps, a line each. */

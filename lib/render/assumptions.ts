@@ -22,7 +22,7 @@ export function runTheCli(stack: string): string {
 }
 
 export function checkAssumptions(draft: Draft, assumptions: Assumption[], held: Set<string>): void {
-  const { stack, changes } = draft.subject;
+  const { stack, changes } = draft.input;
   // An object that is replaced can be looked up only while its replacement is held back.
   const isThere = (at: Address): boolean => changes.at(at)?.action !== "replace" || held.has(`${at} `);
   const checkable = assumptions.filter(({ at }) => !isInModule(at) && draft.has(at));
@@ -61,7 +61,7 @@ function conditionCode(condition: PlanTimeCondition): string {
 
 /** `ignore_changes` holds every instance of a block, so it is left out where one of them has to change. */
 function settle(draft: Draft, at: Address, path: Path): void {
-  const { changes } = draft.subject;
+  const { changes } = draft.input;
   const change = changes.at(at);
   const isBusy = (other: Change): boolean =>
     other !== change &&
@@ -77,7 +77,7 @@ function settle(draft: Draft, at: Address, path: Path): void {
  * gone, and Terraform enforces no condition in a destroy. The origin stands in for what the root does not declare.
  */
 export function protect(draft: Draft, assumptions: Assumption[]): void {
-  const { changes } = draft.subject;
+  const { changes } = draft.input;
   for (const { at } of assumptions.filter(({ that }) => that === "protected")) {
     const isWhole = changes
       .ofType(typeOf(at))
@@ -99,7 +99,7 @@ function shield(draft: Draft, instances: Address[]): void {
   const body = draft.body(first);
   const timeouts = singleBlock(body.timeouts);
   // Terraform ignores a path only if the state has the block that it is in.
-  const lacking = instances.filter((at) => !isObject(draft.subject.changes.at(at)?.before?.timeouts));
+  const lacking = instances.filter((at) => !isObject(draft.input.changes.at(at)?.before?.timeouts));
   if (lacking.length === 0) {
     trip(draft, first, among(draft, instances, TRIPWIRE, timeouts?.create), "timeouts.create");
   } else if (timeouts) {
@@ -128,7 +128,7 @@ function shieldByName(draft: Draft, instances: Address[]): void {
   const body = draft.body(first);
   const { name } = body;
   // Ignoring the name would call off the replacement of another instance that is meant to get a new one.
-  const replaces = draft.subject.changes
+  const replaces = draft.input.changes
     .ofType(typeOf(first))
     .some(({ address, action }) => action === "replace" && blockOf(address) === blockOf(first));
   if (typeof name !== "string" || replaces) return;
@@ -149,8 +149,8 @@ export function trip(draft: Draft, at: Address, create = TRIPWIRE, ignored = "al
   draft.require(at, "postcondition", condition, wouldReplace(draft, at));
 }
 
-function wouldReplace({ subject }: Draft, at: Address): string {
-  return `This plan would replace ${blockOf(at)} or make it anew, for a cause that synth cannot see. ${runTheCli(subject.stack)}`;
+function wouldReplace({ input }: Draft, at: Address): string {
+  return `This plan would replace ${blockOf(at)} or make it anew, for a cause that synth cannot see. ${runTheCli(input.stack)}`;
 }
 
 /** The state holds zero values where the config holds none. */
@@ -163,7 +163,7 @@ function digestCode(list: string): string {
 }
 
 function holds(draft: Draft, { at, path, keys, values }: Assumption & { that: "holds" }): void {
-  const { config, stored, stack } = draft.subject;
+  const { config, stored, stack } = draft.input;
   const body = bodyOf(draft.nodes, draft.place(at)) ?? {};
   const written = digestCode(valuesCode(body, path.split("."), keys));
   const others = keyOf(at) === undefined ? NEVER : `!${draft.isAmong([at])}`;
@@ -224,7 +224,7 @@ function checkLive(
   { at, that, path, values, placedBy }: LiveAssumption,
   message: string,
 ): void {
-  const { before } = draft.subject.changes.at(at) ?? {};
+  const { before } = draft.input.changes.at(at) ?? {};
   const id = `data.${typeOf(at)}.${nameOf(at)}_${OWN}_live_${digest(at, 6)}`;
   const identity = Object.fromEntries(
     ["name", "project", ...(placedBy ? [placedBy] : [])].map((name) => [

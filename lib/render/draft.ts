@@ -53,11 +53,11 @@ export class Draft {
   readonly refusals: Refusal[] = [];
   private byDeclaration?: Map<Address, Change[]>;
 
-  constructor(readonly subject: PhaseInput) {
-    this.root = new ModuleDraft(subject.config);
+  constructor(readonly input: PhaseInput) {
+    this.root = new ModuleDraft(input.config);
     this.nodes = this.root.nodes;
-    this.imports = [...(subject.config.import ?? [])];
-    this.removed = [...(subject.config.removed ?? [])];
+    this.imports = [...(input.config.import ?? [])];
+    this.removed = [...(input.config.removed ?? [])];
   }
 
   /** Goes on after a hold that cannot be expressed, so that one run finds them all. */
@@ -98,7 +98,7 @@ export class Draft {
   moduleAt(address: Address): ModuleDraft {
     const module = this.findModule(address);
     if (module) return module;
-    throw new NeedsTheCommand(address, "it is inside a module that synth has not read", this.subject.stack);
+    throw new NeedsTheCommand(address, "it is inside a module that synth has not read", this.input.stack);
   }
 
   /** The block at this very address, wherever the phase has placed its object. */
@@ -134,7 +134,7 @@ export class Draft {
 
   /** The changes of all the instances that the block at an address declares, in every instance of its module. */
   instancesOf(address: Address): Change[] {
-    this.byDeclaration ??= groupBy(this.subject.changes.all, (change) =>
+    this.byDeclaration ??= groupBy(this.input.changes.all, (change) =>
       declarationOf(this.place(change.address)),
     );
     return this.byDeclaration.get(declarationOf(address)) ?? [];
@@ -157,17 +157,17 @@ export class Draft {
 
   /** Whether Terraform has marked what the state holds at a path as sensitive. */
   isSecret(address: Address, path: Path): boolean {
-    return isSensitive(this.subject.stored.get(address), path);
+    return isSensitive(this.input.stored.get(address), path);
   }
 
   /** A value that comes from this path of an object, as Terraform JSON. A secret keeps its mark, and stays out of `cdktf.out`. */
   literal(address: Address, path: Path, value: Json): Json {
     if (value === null || !this.isSecret(address, path)) return literalJson(value);
-    if (this.subject.isPrivate) return `\${sensitive(${literalCode(value)})}`;
+    if (this.input.isPrivate) return `\${sensitive(${literalCode(value)})}`;
     throw new NeedsTheCommand(
       address,
       `its ${path} is sensitive, and synth writes no secret`,
-      this.subject.stack,
+      this.input.stack,
     );
   }
 

@@ -32,7 +32,7 @@ export function checkLocation(
   );
 
   // Testing.fullSynth writes no backend block, and init then has nothing to set up.
-  if (!draft.subject.config.terraform?.backend) return;
+  if (!draft.input.config.terraform?.backend) return;
   const file = literalCode(`${dataFolder}/terraform.tfstate`);
   const initialised = `jsondecode(file(${file})).backend.config`;
   // Recent versions fail `file` during an apply if it has changed since the plan, as it does when somebody else
@@ -40,7 +40,7 @@ export function checkLocation(
   const changedSincePlan = `!can(file(${file}))`;
   const same =
     type === "local"
-      ? sameFile(initialised, settings, workspace, draft.subject.stack)
+      ? sameFile(initialised, settings, workspace, draft.input.stack)
       : sameSettings(initialised, settings);
   draft.require(
     at,

@@ -7,7 +7,7 @@ import type { Config } from "../terraform/config";
 import type { ConfigSource } from "../terraform/config-source";
 import { renderPhases, type PlanTimeChecks, type GuardedCatalog } from "./render";
 
-export const WATCHED: GuardedCatalog = {
+export const GUARDED: GuardedCatalog = {
   guardedTypes: GUARDED_TYPES,
   keptTypes: [...GUARDED_TYPES, ...DATA_TYPES],
   shieldedTypes: TRIPWIRE_TYPES,
@@ -43,6 +43,6 @@ export function rendered(
     changes: verdict.changes,
     stored: source.stored,
   };
-  const { configs, refusals } = renderPhases(input, verdict.phases, ledger, WATCHED, checks);
+  const { configs, refusals } = renderPhases(input, verdict.phases, ledger, GUARDED, checks);
   return refusals.length > 0 ? { ...refused(verdict, ...refusals), configs: [] } : { ...verdict, configs };
 }

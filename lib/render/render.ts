@@ -3,7 +3,7 @@
 import { type Address, blockOf, type InstanceKey, isInModule, typeOf } from "../core/address";
 import { type Config, declaresPath, nodesOf } from "../terraform/config";
 import { literalCode } from "../terraform/expression";
-import { type Ledger, ORIGIN } from "../core/ledger";
+import { type Ledger, mergeDeclared, ORIGIN } from "../core/ledger";
 import type { Location } from "../core/state";
 import type { Assumption, Phase, Refusal } from "../core/step";
 import { groupBy } from "../core/collections";
@@ -43,32 +43,33 @@ export interface Rendering {
 }
 
 export function renderPhases(
-  subject: PhaseInput,
+  input: PhaseInput,
   phases: Phase[],
   ledger: Ledger,
   catalog: GuardedCatalog,
   checks?: PlanTimeChecks,
 ): Rendering {
-  const nodes = nodesOf(subject.config);
-  const fingerprint = fingerprintOf(subject.config, nodes, catalog.guardedTypes);
-  const declared = declaredBy(subject, ledger, catalog);
+  const nodes = nodesOf(input.config);
+  const fingerprint = fingerprintOf(input.config, nodes, catalog.guardedTypes);
+  const declared = declaredBy(input, ledger, catalog);
   let previous: Head | undefined = ledger.head && {
     address: ledger.head.address,
     turn: ledger.head.token.turn,
     serial: ledger.head.token.serial,
+    spares: ledger.addresses.filter((address) => address !== ledger.head?.address),
   };
 
   const drafts = phases.map((phase, index) => {
     const isLast = index === phases.length - 1;
-    const draft = new Draft(subject);
+    const draft = new Draft(input);
     applyEdits(draft, phase);
     // Without the library nothing would declare the guard afterwards, so the last phase takes it away.
-    if (isLast && subject.adopted === false) return draft;
+    if (isLast && input.adopted === false) return draft;
     const held = new Set(phase.edits.flatMap((edit) => ("path" in edit ? [`${edit.at} ${edit.path}`] : [])));
 
     // What the user has dropped stays on record until its removal is done.
     const notes = {
-      declared: isLast ? declared : mergeDeclared(ledger.head?.token.declared ?? {}, declared),
+      declared: isLast ? declared : mergeDeclared(ledger.declared, declared),
       whole: isLast && !phase.edits.some(({ op }) => op === "declare"),
     };
     const isFirstTurn = previous === undefined;
@@ -90,23 +91,13 @@ export function renderPhases(
   return { configs: drafts.map((draft) => draft.finish()), refusals: [...refusals.values()] };
 }
 
-function mergeDeclared(
-  old: Record<Address, Path[]>,
-  current: Record<Address, Path[]>,
-): Record<Address, Path[]> {
-  const merged = { ...old };
-  for (const [block, paths] of Object.entries(current))
-    merged[block] = [...new Set([...(old[block] ?? []), ...paths])];
-  return merged;
-}
-
 /** The optional settings that each block declares. A module that has not been read keeps its record. */
 function declaredBy(
   { config, changes }: PhaseInput,
-  { head }: Ledger,
+  ledger: Ledger,
   { trackedPaths }: GuardedCatalog,
 ): Record<Address, Path[]> {
-  const declared = new Map(Object.entries(head?.token.declared ?? {}).filter(([at]) => isInModule(at)));
+  const declared = new Map(Object.entries(ledger.declared).filter(([at]) => isInModule(at)));
   for (const [block, node] of nodesOf(config))
     declared.set(block, trackedPaths[typeOf(block)]?.filter((path) => declaresPath(node, path)) ?? []);
   const inModules = changes
@@ -139,7 +130,7 @@ function checkInstances(
       at,
       "precondition",
       condition,
-      `This plan would delete an instance of ${blockOf(block)}, whose count or for_each synth cannot see. ${runTheCli(draft.subject.stack)}`,
+      `This plan would delete an instance of ${blockOf(block)}, whose count or for_each synth cannot see. ${runTheCli(draft.input.stack)}`,
     );
   }
 }

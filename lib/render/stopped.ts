@@ -13,37 +13,37 @@ import { guardBlind } from "./guard";
 import type { GuardedCatalog } from "./render";
 
 /** The user's config, made to stop at plan time with each message. Destroy and refresh only warn of a failed check. */
-export function renderStopped(
-  subject: PhaseInput,
-  messages: string[],
-  assumptions: Assumption[] = [],
-): Config {
-  const draft = new Draft(subject);
+export function renderStopped(input: PhaseInput, messages: string[], assumptions: Assumption[] = []): Config {
+  const draft = new Draft(input);
   const at = `terraform_data.${OWN}_refused`;
   draft.add(at, {});
   for (const message of messages) draft.require(at, "precondition", NEVER, message);
-  // A `-target` brings along its provider, and all that the provider reads.
-  const reading = (block: Json): Json =>
-    isObject(block)
-      ? { ...block, request_reason: `\${[${codeOf(block.request_reason)}, ${at}.id][0]}` }
-      : block;
-  for (const id of ["provider.google", "provider.google-beta"]) {
-    const blocks = draft.nodes.get(id);
-    if (blocks) draft.nodes.set(id, [blocks].flat().map(reading));
-  }
+  holdProviders(draft, `${at}.id`);
   if (assumptions.some(({ that }) => that === "protected"))
     draft.add(ORIGIN, { lifecycle: { ignore_changes: "all" } });
   protect(draft, assumptions);
   return draft.finish();
 }
 
+/** Has Google's providers read `code`, and so start only if that can be planned. A `-target` brings that along too. */
+export function holdProviders(draft: Draft, code: string): void {
+  const reading = (block: Json): Json =>
+    isObject(block)
+      ? { ...block, request_reason: `\${[${codeOf(block.request_reason)}, ${code}][0]}` }
+      : block;
+  for (const id of ["provider.google", "provider.google-beta"]) {
+    const blocks = draft.nodes.get(id);
+    if (blocks) draft.nodes.set(id, [blocks].flat().map(reading));
+  }
+}
+
 /** The user's config for an unread state. It leaves every guarded resource alone, and applies only if that is right. */
-export function renderBlind(subject: PhaseInput, watched: GuardedCatalog, message: string): Config {
-  const draft = new Draft(subject);
-  const fingerprint = fingerprintOf(subject.config, draft.nodes, watched.guardedTypes);
+export function renderBlind(input: PhaseInput, catalog: GuardedCatalog, message: string): Config {
+  const draft = new Draft(input);
+  const fingerprint = fingerprintOf(input.config, draft.nodes, catalog.guardedTypes);
   for (const block of fingerprint.blocks) {
     draft.extend(block, "ignore_changes", "all");
-    if (watched.shieldedTypes.includes(typeOf(block))) trip(draft, block);
+    if (catalog.shieldedTypes.includes(typeOf(block))) trip(draft, block);
   }
   guardBlind(draft, fingerprint, message);
   return draft.finish();

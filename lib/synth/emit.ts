@@ -7,11 +7,12 @@ import type { Config } from "../terraform/config";
 import { unknownsIn } from "../core/value";
 import type { PhaseInput } from "../render/draft";
 import { runTheCli } from "../render/assumptions";
-import { WATCHED } from "../render/migration";
+import { GUARDED } from "../render/migration";
 import { renderBlind, renderStopped } from "../render/stopped";
 import type { Reading } from "../terraform/backend";
 import {
   CONFIG_FILE,
+  dropPhase,
   erroredState,
   HCL_FILE,
   HCL_STOP,
@@ -73,14 +74,12 @@ function emitPhases(stacks: Stack[], { taken, underTest }: EmitOptions): Emitted
       : "problem" in reading
         ? blind(stack, reading.problem)
         : phased(stack, reading, taken);
-    for (const one of old) {
-      if (!emitted.phases.includes(path.basename(one))) fs.rmSync(one, { recursive: true });
-    }
+    for (const one of old) if (!emitted.phases.includes(path.basename(one))) dropPhase(one);
     return emitted;
   });
 }
 
-function subjectOf({ name, config }: Pick<Stack, "name" | "config">): PhaseInput {
+function inputOf({ name, config }: Pick<Stack, "name" | "config">): PhaseInput {
   return {
     stack: name,
     config,
@@ -95,9 +94,9 @@ export function writeStopped(
   messages: string[],
   verdict?: Verdict,
 ): Emitted {
-  const subject = subjectOf(stack);
-  const changes = verdict?.changes ?? subject.changes;
-  writeConfig(stack.folder, renderStopped({ ...subject, changes }, messages, verdict?.assumptions));
+  const input = inputOf(stack);
+  const changes = verdict?.changes ?? input.changes;
+  writeConfig(stack.folder, renderStopped({ ...input, changes }, messages, verdict?.assumptions));
   return { phases: [], warnings: messages };
 }
 
@@ -105,10 +104,7 @@ function blind(stack: Stack, problem: string): Emitted {
   const fix = `Synth again where the state can be read, give SafeMigrations.of(stack) a backendConfig or a stateFile, or run "npx cdktf-safe-migrate deploy ${stack.name}".`;
   const unread = `The state of ${stack.name} was not read. ${problem.replace(/[^.]$/, "$&.")}`;
   const message = `${unread} Nothing proves that its guarded resources are as last deployed. ${fix}`;
-  writeConfig(
-    stack.folder,
-    withUnreadRecord(stack, renderBlind(subjectOf(stack), WATCHED, message), message),
-  );
+  writeConfig(stack.folder, withUnreadRecord(stack, renderBlind(inputOf(stack), GUARDED, message), message));
   return {
     phases: [],
     warnings: [
@@ -165,7 +161,7 @@ function phased(
 /** CDKTF's HCL cannot be edited into phases. It stays as it is, beside a file that stops its plan. */
 export function stopHcl(name: string, folder: string): Emitted {
   const message = `${name} was synthesized as HCL, which cdktf-safe-migrate cannot split into phases. Synth without --hcl. To take the HCL elsewhere, delete ${HCL_STOP} and gate its plans with "npx cdktf-safe-migrate check".`;
-  const { resource } = renderStopped(subjectOf({ name, config: {} }), [message]);
+  const { resource } = renderStopped(inputOf({ name, config: {} }), [message]);
   // CDKTF leaves the other format's file in place, and Terraform would read both.
   fs.rmSync(path.join(folder, CONFIG_FILE), { force: true });
   fs.writeFileSync(path.join(folder, HCL_STOP), JSON.stringify({ resource }, undefined, 2));

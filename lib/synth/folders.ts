@@ -80,6 +80,12 @@ export function writePhase(folder: string, stackFolder: string, config: Config):
   writeConfig(folder, config);
 }
 
+/** `cdktf` removes a folder that has left the manifest, and fails if that is gone. It sets this variable for the app. */
+export function dropPhase(folder: string): void {
+  fs.rmSync(folder, { recursive: true });
+  if (process.env.CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS) fs.mkdirSync(folder);
+}
+
 /** Drops what Terraform remembers of a phase's last backend and workspace, where the stack's are now others. */
 function followStack(folder: string, stackFolder: string, config: Config): void {
   const [file, data] = [path.join(folder, CONFIG_FILE), dataFolder(folder)];

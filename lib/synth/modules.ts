@@ -13,7 +13,7 @@ import { mapValues } from "../core/collections";
 import { isObject, type JsonObject } from "../core/value";
 import { runTheCli } from "../render/assumptions";
 import { filesIn, moduleDigests, readByCall } from "../render/fingerprint";
-import { type Migration, WATCHED } from "../render/migration";
+import { type Migration, GUARDED } from "../render/migration";
 import { type Config, nodesOf, reach } from "../terraform/config";
 import { escape, literalCode } from "../terraform/expression";
 import { filesOf } from "../terraform/module-folder";
@@ -98,7 +98,7 @@ function recordIn(state: State): { calls: Digests; variables: Digests } | undefi
 
 /** The calls that hold guarded resources. Those that were moved have no record under their new names. */
 function guardedCalls({ config }: Stack, state: State): string[] {
-  const holders = state.filter(({ type }) => WATCHED.keptTypes.includes(type)).map(({ address }) => address);
+  const holders = state.filter(({ type }) => GUARDED.keptTypes.includes(type)).map(({ address }) => address);
   const targets = reach(
     holders.map((address) => moduleCallOf(address) ?? address.replace(/\[.*/, "")),
     (at) =>

@@ -14,7 +14,7 @@ export interface Entry {
   readonly dependencies: string[];
 }
 
-export interface Occasion {
+export interface NeighbourOptions {
   readonly underTest?: boolean;
   /** The stacks that this command deploys, and so can wait for. Synth has none. */
   readonly inRun?: (name: string) => boolean;
@@ -28,7 +28,7 @@ export class Neighbourhood<T extends Entry> {
   constructor(
     private readonly entries: () => T[],
     private readonly stackOf: (entry: T) => Placed | undefined,
-    private readonly occasion: Occasion,
+    private readonly options: NeighbourOptions,
   ) {}
 
   around(name: string): Neighbour[] {
@@ -37,23 +37,32 @@ export class Neighbourhood<T extends Entry> {
       return stack ? [{ entry, stack, resources: resourcesIn(stack.config) }] : [];
     });
     const others = this.declared.filter(({ entry }) => entry.name !== name);
-    const unread = others.filter(({ entry }) => !this.states.has(entry));
+    const stateOf = (entry: T): State => {
+      this.readStates(others);
+      return this.states.get(entry) ?? [];
+    };
+    return others.map(({ entry, resources }) => ({
+      stack: entry.name,
+      dependsOnUs: entry.dependencies.includes(name),
+      isInRun: this.options.inRun?.(entry.name) ?? false,
+      resources,
+      get holds() {
+        return stateOf(entry).filter(({ type }) => type.startsWith("google_"));
+      },
+    }));
+  }
+
+  private readStates(stacks: { entry: T; stack: Placed }[]): void {
+    const unread = stacks.filter(({ entry }) => !this.states.has(entry));
     const readings = statesOf(
       unread.map(({ stack }) => stack),
-      this.occasion.underTest ?? false,
+      this.options.underTest ?? false,
     );
     // A state that this run may not read costs nothing worse than Google's own refusal to delete what is in use.
     for (const [at, { entry }] of unread.entries()) {
       const reading = readings[at];
       this.states.set(entry, reading && "state" in reading ? reading.state : []);
     }
-    return others.map(({ entry, resources }) => ({
-      stack: entry.name,
-      dependsOnUs: entry.dependencies.includes(name),
-      isInRun: this.occasion.inRun?.(entry.name) ?? false,
-      resources,
-      holds: (this.states.get(entry) ?? []).filter(({ type }) => type.startsWith("google_")),
-    }));
   }
 
   forgetStates(): void {

@@ -43,7 +43,7 @@ export function backendArguments({ backendConfig = {} }: Settings): string[] {
 }
 
 export function contextOf(stack: Stack, ledger: Ledger, state: State): Context {
-  const declared = ledger.head?.token.declared ?? {};
+  const { declared } = ledger;
   // The record is by block, and a move may take one instance out of its block.
   const instances = (stack.config.moved ?? []).flatMap(({ from }) => {
     const paths = keyOf(from) === undefined ? undefined : declared[blockOf(from)];

@@ -44,7 +44,7 @@ export function applyEdits(draft: Draft, phase: Pick<Phase, "edits" | "steps">):
   // A resource in a module that was not read is taken for unchanged, so there is nothing to keep it from.
   const isIdle = ({ op, at }: Edit): boolean =>
     ["freeze", "set", "follow", "pin"].includes(op) &&
-    draft.subject.changes.at(at)?.action === "none" &&
+    draft.input.changes.at(at)?.action === "none" &&
     !draft.findModule(at);
   const byOp = groupBy(
     phase.edits.filter((edit) => !isIdle(edit)),

@@ -8,7 +8,7 @@ import { type EditKind, oneByOne } from "./kind";
 
 export const declare: EditKind<"declare"> = {
   apply: oneByOne((draft, { at, body, beside, importId, unlessListed }) => {
-    const { stored } = draft.subject;
+    const { stored } = draft.input;
     // A module has its own names for providers, and the state has the root's.
     const besides =
       moduleOf(at) === moduleOf(beside) ? draft.peek(beside)?.provider : stored.get(beside)?.provider;

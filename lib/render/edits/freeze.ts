@@ -25,7 +25,7 @@ export const freeze: EditKind<"freeze"> = {
       [...phase.steps, ...phase.edits.filter(({ op }) => op === "set")].map(({ at }) => at),
     );
     for (const { at, path, except } of edits) {
-      const change = draft.subject.changes.at(at) as Change;
+      const change = draft.input.changes.at(at) as Change;
       const others = siblingsOf(draft, at).filter(
         ({ address }) => !frozen.has(`${address} ${path}`) && !frozen.has(`${address} `),
       );
@@ -56,7 +56,7 @@ export const freeze: EditKind<"freeze"> = {
 
 /** The held object still uses what its config no longer refers to, and a destroy has to delete it first. */
 function keepDependencies(draft: Draft, change: Change): void {
-  const { changes } = draft.subject;
+  const { changes } = draft.input;
   const kept = new Set(changes.links(change, "after").map(({ to }) => to.address));
   for (const { to } of changes.links(change, "before")) {
     const isTurnedRound = changes.links(to, "after").some((link) => link.to.address === change.address);

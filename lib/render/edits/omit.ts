@@ -38,7 +38,7 @@ class Omission {
     private readonly draft: Draft,
     edits: Edit[],
   ) {
-    this.existing = groupBy(draft.subject.stored.keys(), declarationOf);
+    this.existing = groupBy(draft.input.stored.keys(), declarationOf);
     this.written = new Set(
       edits.flatMap((edit) => (edit.op === "set" ? [`${edit.at} ${topOf(edit.path)}`] : [])),
     );
@@ -61,7 +61,7 @@ class Omission {
   }
 
   private standInFor(at: Address): string {
-    const { changes } = this.draft.subject;
+    const { changes } = this.draft.input;
     const { after = {}, type = "" } = changes.at(at) ?? {};
     // What the provider computes shows in no config, so the names come from wherever they can.
     const mentioned = JSON.stringify([...this.draft.moduleAt(this.draft.place(at)).nodes.values()]).matchAll(
@@ -138,7 +138,7 @@ class Omission {
   }
 
   private needs(change: Change, attribute: string): boolean {
-    const { changes } = this.draft.subject;
+    const { changes } = this.draft.input;
     const isUntold = unknownsIn(change.after?.[attribute]).some(
       ({ sources }) => sources.length === 0 || sources.some((source) => this.absent.has(source)),
     );
@@ -193,7 +193,7 @@ class Omission {
   /** Other stacks may read the output meanwhile. Its old value is written out unless it is sensitive. */
   private keepOutput(id: string, cause: Address): void {
     const { draft } = this;
-    const value = (draft.subject.stored.get(id)?.attributes.value ?? null) as Json;
+    const value = (draft.input.stored.get(id)?.attributes.value ?? null) as Json;
     if (draft.peek(id)?.sensitive || draft.isSecret(id, "value"))
       throw new CannotHold(
         cause,

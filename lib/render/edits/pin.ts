@@ -18,7 +18,7 @@ export const pin: EditKind<"pin"> = {
     ).values()) {
       const [{ at: first, path } = { at: "", path: "" }] = edits;
       const listOf = (at: string, side: "before" | "after"): Value =>
-        draft.subject.changes.at(at)?.[side]?.[path] ?? [];
+        draft.input.changes.at(at)?.[side]?.[path] ?? [];
       const lists = (side: "before" | "after"): StandIn[] =>
         [...new Set(edits.map(({ at }) => at))].map((at) => {
           const [place, list] = [draft.place(at), listOf(at, side)];

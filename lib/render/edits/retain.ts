@@ -43,7 +43,7 @@ function keepDeclared(draft: Draft, { at, placeholders, except = [] }: EditOf<"r
   const place = canStay(draft, at) ? at : parkingOf(draft, at);
   if (place !== at) draft.move(at, place);
 
-  const before = draft.subject.changes.at(at)?.before;
+  const before = draft.input.changes.at(at)?.before;
   const where = ["project", "region", "location", "zone"].flatMap((name) => {
     const value = textAt(before, name);
     return value === undefined ? [] : [[name, draft.isSecret(at, name) ? "placeholder" : literalJson(value)]];
@@ -62,7 +62,7 @@ function keepDeclared(draft: Draft, { at, placeholders, except = [] }: EditOf<"r
     draft.isSecret(at, "name")
       ? 'self.name != "placeholder"'
       : `self.name == ${literalCode(textAt(before, "name") ?? "")}`,
-    `${at} is no longer in Google Cloud, so this phase is out of date. Run: npx cdktf-safe-migrate deploy ${draft.subject.stack}`,
+    `${at} is no longer in Google Cloud, so this phase is out of date. Run: npx cdktf-safe-migrate deploy ${draft.input.stack}`,
   );
 }
 
@@ -70,7 +70,7 @@ function keepDeclared(draft: Draft, { at, placeholders, except = [] }: EditOf<"r
 function canStay(draft: Draft, at: Address): boolean {
   if (!draft.findModule(at) || draft.has(at)) return false;
   if (!isInKeyedModule(at)) return keyOf(at) === undefined || (isOwn(at) && keyOf(at) === 0);
-  const isCalled = draft.subject.changes.all.some(
+  const isCalled = draft.input.changes.all.some(
     ({ address, after }) => after && address.startsWith(moduleOf(at)),
   );
   return isOwn(at) && keyOf(at) === 0 && isCalled;
@@ -82,7 +82,7 @@ function parkingOf(draft: Draft, at: Address): Address {
   const forms = isInModule(at) ? new Set([at, blockOf(at), declarationOf(at)]) : [at];
   let block = `${blockOf(localOf(at))}_${OWN}_kept_${[...forms].map((one) => digest(one, 6)).join("_")}`;
   // After a revert, the object that was parked first may still be there.
-  const isTaken = (): boolean => [block, instanceOf(block, 0)].some((one) => draft.subject.stored.has(one));
+  const isTaken = (): boolean => [block, instanceOf(block, 0)].some((one) => draft.input.stored.has(one));
   while (isTaken()) block += "_again";
   // Between two addresses with no key, `moved` would take the whole block, with its new instances.
   return keyOf(at) === undefined ? instanceOf(block, 0) : block;
@@ -90,7 +90,7 @@ function parkingOf(draft: Draft, at: Address): Address {
 
 /** The state has the root's name for a provider. A module has its own, which the block that ours stands beside shows. */
 function providerOf(draft: Draft, at: Address, place: Address): Json | undefined {
-  const stored = draft.subject.stored.get(at)?.provider;
+  const stored = draft.input.stored.get(at)?.provider;
   if (!isInModule(place)) return stored;
   const beside = draft.peek(moduleOf(at) + (localOf(at).split(`_${OWN}`)[0] ?? ""));
   return beside ? beside.provider : stored?.split(".")[0];
@@ -98,7 +98,7 @@ function providerOf(draft: Draft, at: Address, place: Address): Json | undefined
 
 /** With no references left in the config, only these tell Terraform in which order to delete later. */
 function keepLinks(draft: Draft, { at }: EditOf<"retain">): void {
-  const { changes } = draft.subject;
+  const { changes } = draft.input;
   const change = changes.at(at);
   if (!change) return;
   for (const { from, to } of [...changes.links(change, "before"), ...changes.usersOf(change, "before")]) {
