@@ -15,6 +15,7 @@ export async function withPrivateFolder<T>(work: (folder: string) => Promise<T>)
   try {
     return await work(folder);
   } finally {
+    process.off("exit", remove);
     remove();
   }
 }

@@ -105,7 +105,7 @@ function shield(draft: Draft, instances: Address[]): void {
   } else if (timeouts) {
     shieldByName(draft, instances);
   } else {
-    trip(draft, first, TRIPWIRE, "timeouts");
+    trip(draft, first);
     if (keyOf(first) === undefined) return;
     // A new instance gets no block, which its state would keep.
     const guarded = { for_each: `\${${draft.isAmong(instances)} ? [1] : []}`, content: body.timeouts };
@@ -141,7 +141,7 @@ function shieldByName(draft: Draft, instances: Address[]): void {
   if (!isIgnored) draft.require(first, "postcondition", same, wouldReplace(draft, first));
 }
 
-export function trip(draft: Draft, at: Address, create = TRIPWIRE, ignored = "all"): void {
+export function trip(draft: Draft, at: Address, create = TRIPWIRE, ignored = "timeouts"): void {
   const body = draft.body(at);
   body.timeouts = { ...singleBlock(body.timeouts), create };
   draft.extend(at, "ignore_changes", ignored);

@@ -3,9 +3,13 @@ import { digest } from "../core/digest";
 import { ORIGIN, SALTED } from "../core/ledger";
 import { mapValues } from "../core/collections";
 import { forEachLeaf, isObject, type Json } from "../core/value";
+import { DATA_TYPES, GUARDED_TYPES } from "../google";
 import { type Config, isResource, needsOf, type Nodes, reach, splitReference } from "../terraform/config";
 import { isTemplate, rewriteJson, traversalsIn } from "../terraform/expression";
 import { isSecretName, isWriteOnly } from "../terraform/sensitive";
+
+/** An edit to one of these is a turn, and needs the state. */
+export const GUARDED: readonly string[] = [...GUARDED_TYPES, ...DATA_TYPES];
 
 /**
  * What the guarded resources of a config are made from. A write-only value is in none of these digests, since a digest
@@ -31,7 +35,7 @@ export function moduleDigests({ module = {} }: Config): Record<string, string> {
   return mapValues(module, (call) => digest(without({ ...call, "//": undefined }, isLiteralSecret)));
 }
 
-export function fingerprintOf(config: Config, nodes: Nodes, guardedTypes: readonly string[]): Fingerprint {
+export function fingerprintOf(config: Config, nodes: Nodes, guardedTypes = GUARDED): Fingerprint {
   const types = new Set(guardedTypes);
   const isGuarded = (id: string): boolean => isResource(id) && types.has(typeOf(id));
   const blocks = [...nodes.keys()].filter(isGuarded);

@@ -2,17 +2,9 @@
 
 import { FORMAT, type Ledger } from "../core/ledger";
 import { refused, type Verdict } from "../engine/verdict";
-import { DATA_TYPES, GUARDED_TYPES, TRIPWIRE_TYPES, TRACKED_PATHS } from "../google";
 import type { Config } from "../terraform/config";
 import type { ConfigSource } from "../terraform/config-source";
-import { renderPhases, type PlanTimeChecks, type GuardedCatalog } from "./render";
-
-export const GUARDED: GuardedCatalog = {
-  guardedTypes: GUARDED_TYPES,
-  keptTypes: [...GUARDED_TYPES, ...DATA_TYPES],
-  shieldedTypes: TRIPWIRE_TYPES,
-  trackedPaths: TRACKED_PATHS,
-};
+import { renderPhases, type PlanTimeChecks } from "./render";
 
 export interface Migration extends Verdict {
   /** One for each phase. */
@@ -43,6 +35,6 @@ export function rendered(
     changes: verdict.changes,
     stored: source.stored,
   };
-  const { configs, refusals } = renderPhases(input, verdict.phases, ledger, GUARDED, checks);
+  const { configs, refusals } = renderPhases(input, verdict.phases, ledger, checks);
   return refusals.length > 0 ? { ...refused(verdict, ...refusals), configs: [] } : { ...verdict, configs };
 }

@@ -24,6 +24,27 @@ function holderOf(id: string, node: Json | undefined, list: string): Body | unde
   return list === "depends_on" ? node : singleBlock(node.lifecycle);
 }
 
+const indexes = new WeakMap<Config, { original: Nodes; byWord: Map<string, string[]> }>();
+
+/** A config's nodes by each word that follows a dot in them. All the phases share it. */
+function indexOf(config: Config): NonNullable<ReturnType<typeof indexes.get>> {
+  let index = indexes.get(config);
+  if (index) return index;
+  indexes.set(config, (index = { original: nodesOf(config), byWord: new Map<string, string[]>() }));
+  for (const [id, node] of index.original) {
+    for (const word of new Set(JSON.stringify(node).match(/(?<=\.)[\p{L}\p{N}_-]+/gu)))
+      if (!index.byWord.get(word)?.push(id)) index.byWord.set(word, [id]);
+  }
+  return index;
+}
+
+function mentions(json: Json | undefined, name: string): boolean {
+  if (typeof json === "string") return json.includes(name);
+  return (
+    typeof json === "object" && json !== null && Object.values(json).some((item) => mentions(item, name))
+  );
+}
+
 /** One module of a draft, which all the instances of its call share. A block is copied when it is first written to. */
 export class ModuleDraft {
   readonly nodes: Nodes;
@@ -59,6 +80,17 @@ export class ModuleDraft {
     this.nodes.set(id, body);
     this.copied.add(body);
     return body;
+  }
+
+  /** The nodes that may refer to a block of this name. Only those that the draft has changed are searched. */
+  mentioning(name: string): string[] {
+    const { original, byWord } = indexOf(this.config);
+    const listed = new Set(byWord.get(name));
+    const found: string[] = [];
+    this.nodes.forEach((node, id) => {
+      if (original.get(id) === node ? listed.has(id) : mentions(node, name)) found.push(id);
+    });
+    return found;
   }
 
   /** Adds to one of the lists in a block's `lifecycle`. */

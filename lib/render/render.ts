@@ -1,4 +1,4 @@
-/** Turns phases into configs. It knows no resource type. */
+/** Turns phases into configs. */
 
 import { type Address, blockOf, type InstanceKey, isInModule, typeOf } from "../core/address";
 import { type Config, declaresPath, nodesOf } from "../terraform/config";
@@ -8,22 +8,14 @@ import type { Location } from "../core/state";
 import type { Assumption, Phase, Refusal } from "../core/step";
 import { groupBy } from "../core/collections";
 import type { Path } from "../core/value";
+import { TRACKED_PATHS } from "../google";
 import { checkAssumptions, runTheCli } from "./assumptions";
 import { Draft, type PhaseInput } from "./draft";
 import { applyEdits } from "./edits/all";
-import { fingerprintOf } from "./fingerprint";
+import { fingerprintOf, GUARDED } from "./fingerprint";
 import { guard, type Head } from "./guard";
 import { checkLocation, checkOrigin } from "./location";
 import { checkWaits } from "./waits";
-
-/** What the guard has to know of the resource types. */
-export interface GuardedCatalog {
-  readonly guardedTypes: readonly string[];
-  /** Those of which no instance may be deleted unjudged. */
-  readonly keptTypes: readonly string[];
-  readonly shieldedTypes: readonly string[];
-  readonly trackedPaths: Record<string, Path[] | undefined>;
-}
 
 /** What a stack has to confirm at plan time because nobody will check its plan. */
 export interface PlanTimeChecks {
@@ -46,12 +38,11 @@ export function renderPhases(
   input: PhaseInput,
   phases: Phase[],
   ledger: Ledger,
-  catalog: GuardedCatalog,
   checks?: PlanTimeChecks,
 ): Rendering {
   const nodes = nodesOf(input.config);
-  const fingerprint = fingerprintOf(input.config, nodes, catalog.guardedTypes);
-  const declared = declaredBy(input, ledger, catalog);
+  const fingerprint = fingerprintOf(input.config, nodes);
+  const declared = declaredBy(input, ledger);
   let previous: Head | undefined = ledger.head && {
     address: ledger.head.address,
     turn: ledger.head.token.turn,
@@ -80,7 +71,7 @@ export function renderPhases(
     draft.attempt(() => {
       checkWaits(draft, phase, head.address, claim);
     });
-    if (checks) checkInstances(draft, head.address, checks.blocks, catalog);
+    if (checks) checkInstances(draft, head.address, checks.blocks);
     if (checks && ledger.originId) checkOrigin(draft, ledger.originId);
     if (checks?.location && isFirstTurn) checkLocation(draft, ORIGIN, checks.location, checks.dataFolder);
     return draft;
@@ -92,36 +83,27 @@ export function renderPhases(
 }
 
 /** The optional settings that each block declares. A module that has not been read keeps its record. */
-function declaredBy(
-  { config, changes }: PhaseInput,
-  ledger: Ledger,
-  { trackedPaths }: GuardedCatalog,
-): Record<Address, Path[]> {
+function declaredBy({ config, changes }: PhaseInput, ledger: Ledger): Record<Address, Path[]> {
   const declared = new Map(Object.entries(ledger.declared).filter(([at]) => isInModule(at)));
   for (const [block, node] of nodesOf(config))
-    declared.set(block, trackedPaths[typeOf(block)]?.filter((path) => declaresPath(node, path)) ?? []);
+    declared.set(block, TRACKED_PATHS[typeOf(block)]?.filter((path) => declaresPath(node, path)) ?? []);
   const inModules = changes
-    .ofType(...Object.keys(trackedPaths))
+    .ofType(...Object.keys(TRACKED_PATHS))
     .filter(({ address, after }) => after && isInModule(address));
   for (const [block, instances] of groupBy(config.children ? inModules : [], ({ address }) =>
     blockOf(address),
   ))
     declared.set(
       block,
-      trackedPaths[typeOf(block)]?.filter((path) => instances.every((one) => one.declares(path))) ?? [],
+      TRACKED_PATHS[typeOf(block)]?.filter((path) => instances.every((one) => one.declares(path))) ?? [],
     );
   return Object.fromEntries([...declared].filter(([, paths]) => paths.length > 0));
 }
 
 /** A variable that drops a key deletes a resource, and no check on that resource runs for a delete. */
-function checkInstances(
-  draft: Draft,
-  at: Address,
-  blocks: PlanTimeChecks["blocks"],
-  { keptTypes }: GuardedCatalog,
-): void {
+function checkInstances(draft: Draft, at: Address, blocks: PlanTimeChecks["blocks"]): void {
   for (const [block, keys] of blocks) {
-    if (keys.length === 0 || !keptTypes.includes(typeOf(block)) || !draft.has(block)) continue;
+    if (keys.length === 0 || !GUARDED.includes(typeOf(block)) || !draft.has(block)) continue;
     // With no key, it is OpenTofu's `enabled` that synth cannot see.
     const condition = keys.includes(undefined)
       ? `${block} != null`

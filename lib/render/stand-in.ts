@@ -25,14 +25,12 @@ export function standIn(
   const [{ at } = { at: "" }] = standIns;
   const [module, id] = draft.blockAt(at);
   const stem = `local.${OWN}_${id.replace(".", "_")}_`;
-  const local = stem + String([...module.nodes.keys()].filter((node) => node.startsWith(stem)).length);
+  let number = 0;
+  while (module.nodes.has(stem + String(number))) number++;
+  const local = stem + String(number);
   const counted = keyOf(at) === undefined && bodyOf(module.nodes, id)?.count !== undefined;
   const readers = new Set<string>();
-  const name = nameOf(id);
-  const mentioning = [...module.nodes].filter(
-    ([one, body]) => one !== id && JSON.stringify(body).includes(name),
-  );
-  for (const [node] of mentioning) {
+  for (const node of module.mentioning(nameOf(id)).filter((one) => one !== id)) {
     module.rewrite(node, (steps, written) => {
       const [named, rest] = splitReference(steps);
       if (named !== id || accepts?.(node, rest) === false) return undefined;

@@ -7,7 +7,6 @@ import type { Config } from "../terraform/config";
 import { unknownsIn } from "../core/value";
 import type { PhaseInput } from "../render/draft";
 import { runTheCli } from "../render/assumptions";
-import { GUARDED } from "../render/migration";
 import { renderBlind, renderStopped } from "../render/stopped";
 import type { Reading } from "../terraform/backend";
 import {
@@ -104,7 +103,7 @@ function blind(stack: Stack, problem: string): Emitted {
   const fix = `Synth again where the state can be read, give SafeMigrations.of(stack) a backendConfig or a stateFile, or run "npx cdktf-safe-migrate deploy ${stack.name}".`;
   const unread = `The state of ${stack.name} was not read. ${problem.replace(/[^.]$/, "$&.")}`;
   const message = `${unread} Nothing proves that its guarded resources are as last deployed. ${fix}`;
-  writeConfig(stack.folder, withUnreadRecord(stack, renderBlind(inputOf(stack), GUARDED, message), message));
+  writeConfig(stack.folder, withUnreadRecord(stack, renderBlind(inputOf(stack), message), message));
   return {
     phases: [],
     warnings: [

@@ -12,12 +12,13 @@ import type { State } from "../core/state";
 import { mapValues } from "../core/collections";
 import { isObject, type JsonObject } from "../core/value";
 import { runTheCli } from "../render/assumptions";
-import { filesIn, moduleDigests, readByCall } from "../render/fingerprint";
-import { type Migration, GUARDED } from "../render/migration";
+import { filesIn, GUARDED, moduleDigests, readByCall } from "../render/fingerprint";
+import type { Migration } from "../render/migration";
 import { type Config, nodesOf, reach } from "../terraform/config";
 import { escape, literalCode } from "../terraform/expression";
 import { filesOf } from "../terraform/module-folder";
 import { isSecretName } from "../terraform/sensitive";
+import { dataReadBy, dataRecord } from "./module-data";
 import type { Stack } from "./stack";
 
 const RECORD = `${OWN}_modules`;
@@ -28,6 +29,8 @@ export type Digests = Record<string, string | undefined>;
 interface Call {
   readonly digest: string;
   readonly variables: string[];
+  /** The code of its references to data sources. */
+  readonly data: string[];
   /** Nothing but its own arguments decides what it holds. */
   readonly isPlain: boolean;
 }
@@ -52,7 +55,12 @@ function callsIn({ config, folder }: Stack): Record<string, Call> {
       id.startsWith("module.") && isObject(node) ? localSource(folder, node.source) : [],
     );
     const isPlain = read.length === 1 && files.length + sources.length === 0;
-    return { digest: digest([read, defaults, files, sources]), variables, isPlain };
+    return {
+      digest: digest([read, defaults, files, sources]),
+      variables,
+      data: dataReadBy(new Map(read)),
+      isPlain,
+    };
   });
 }
 
@@ -98,7 +106,7 @@ function recordIn(state: State): { calls: Digests; variables: Digests } | undefi
 
 /** The calls that hold guarded resources. Those that were moved have no record under their new names. */
 function guardedCalls({ config }: Stack, state: State): string[] {
-  const holders = state.filter(({ type }) => GUARDED.keptTypes.includes(type)).map(({ address }) => address);
+  const holders = state.filter(({ type }) => GUARDED.includes(type)).map(({ address }) => address);
   const targets = reach(
     holders.map((address) => moduleCallOf(address) ?? address.replace(/\[.*/, "")),
     (at) =>
@@ -159,6 +167,11 @@ export function withModuleRecord<T extends Pick<Migration, "configs" | "phases">
   const variables = variableDigests(
     [...new Set(Object.values(calls).flatMap((call) => call.variables))].sort(),
   );
+  const unjudged = expected === "stored" ? guardedCalls(stack, state) : [];
+  const dataRecords = Object.entries(calls).map(([name, { data }]) => {
+    const stop = `A data source, or another stack's output, has another value than in the last deploy, and may reach guarded resources in module.${name}. ${runTheCli(stack.name)}`;
+    return dataRecord(name, data, unjudged.includes(name) ? stop : undefined);
+  });
 
   const configs = migration.configs.map((config, index) => {
     // A call is on record only once all of its edit has been applied.
@@ -171,7 +184,7 @@ export function withModuleRecord<T extends Pick<Migration, "configs" | "phases">
       depends_on: Object.keys(calls).map((name) => `module.${name}`),
       lifecycle: precondition.length > 0 ? { precondition } : undefined,
     };
-    return withRecord(config, body);
+    return withRecords(config, { [RECORD]: body }, ...dataRecords);
   });
   return { ...migration, configs };
 }
@@ -179,7 +192,8 @@ export function withModuleRecord<T extends Pick<Migration, "configs" | "phases">
 /** For a stack whose state was not read. Its plan passes only if the record says that nothing has reached a module. */
 export function withUnreadRecord(stack: Stack, config: Config, message: string): Config {
   if (!stack.config.module) return config;
-  const conditions = Object.entries(callsIn(stack)).flatMap(([name, call]) => [
+  const calls = Object.entries(callsIn(stack));
+  const conditions = calls.flatMap(([name, call]) => [
     // The first release kept no record. Its guard covers a call's own arguments.
     `try(self.input.calls[${literalCode(name)}] == "${call.digest}", ${call.isPlain ? "!can(self.input.calls)" : "false"})`,
     ...call.variables.map(
@@ -187,10 +201,17 @@ export function withUnreadRecord(stack: Stack, config: Config, message: string):
     ),
   ]);
   const postcondition = { condition: `\${${conditions.join(" && ")}}`, error_message: escape(message) };
-  return withRecord(config, { input: {}, lifecycle: { ignore_changes: "all", postcondition } });
+  return withRecords(
+    config,
+    { [RECORD]: { input: {}, lifecycle: { ignore_changes: "all", postcondition } } },
+    ...calls.map(([name, { data }]) => dataRecord(name, data, message)),
+  );
 }
 
-function withRecord(config: Config, body: JsonObject): Config {
-  const terraform_data = { ...config.resource?.terraform_data, [RECORD]: body };
+function withRecords(config: Config, ...records: Record<string, JsonObject>[]): Config {
+  const terraform_data = Object.assign({}, config.resource?.terraform_data, ...records) as Record<
+    string,
+    JsonObject
+  >;
   return { ...config, resource: { ...config.resource, terraform_data } };
 }

@@ -107,3 +107,22 @@ test("a variable, its default or the module's own source cannot delete a databas
     expect(project.google.harm).toEqual([]);
     await expectStop(project, project.applyAll(), /Nothing proves/);
   }));
+
+test("another stack's output cannot delete a module's database unjudged", () =>
+  Project.use(async (project) => {
+    const gives = (value: string) =>
+      project.write(
+        "other.tfstate",
+        JSON.stringify({ version: 4, outputs: { name: { value, type: "string" } }, resources: [] }),
+      );
+    const inputs = { name: "db", database: "${data.terraform_remote_state.other.outputs.name}" };
+    const other = { backend: "local", config: { path: project.path("other.tfstate") } };
+    gives("app");
+    await start(calling(project, "database", inputs, { "data.terraform_remote_state.other": other }));
+    await project.expectSettled();
+
+    gives("shop");
+    await expectStop(project, project.applyAll(), /another value than in the last deploy.*module\.m\b/);
+    await succeeds(project.deploy("--allow", "module.m.google_sql_database.this=data-loss"));
+    await project.expectSettled();
+  }));

@@ -39,3 +39,24 @@ test("a stack whose state was not read applies only while nothing guarded has ch
     await succeeds(code(PODS_V2, true).applyAll());
     await code(PODS_V2, false).expectSettled();
   }));
+
+test("a stack whose state was not read neither replaces nor deletes a bucket, and nor does one from before it", () =>
+  Project.use(async (project) => {
+    const code = (location: string | undefined, offline: boolean) =>
+      project.code({
+        resources: {
+          ...network(PODS),
+          ...(location && { files: ["StorageBucket", { name: "files", location }] }),
+        },
+        settings: { offline },
+      });
+    await succeeds(code(undefined, false).applyAll());
+    const stale = project.keep((await project.synth()).stacks[0], "stale");
+    await succeeds(code("EU", false).applyAll());
+    await succeeds(code("EU", true).applyAll());
+    project.google.forget();
+
+    expectStopped(project, await code("US", true).applyAll(), /Nothing proves|would replace/);
+    expectStopped(project, await code(undefined, true).applyAll(), UNPROVEN);
+    expectStopped(project, await project.apply(stale), /out of turn/);
+  }));

@@ -13,7 +13,7 @@ async function nextPlan(project: Project): Promise<string[]> {
     .sort();
 }
 
-const LEDGER = ["claim_*", "done_*", "origin"].map(
+const LEDGER = ["claim_*", "done_*", "origin", "settings"].map(
   (name) => `terraform_data.safe_migrate_${name} will be destroyed`,
 );
 

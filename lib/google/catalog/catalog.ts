@@ -74,11 +74,11 @@ export function attributesOf(type: string, version: ProviderVersion = NEWEST): R
   let schema = schemas.get(`${type} ${version}`);
   if (schema) return schema;
   schemas.set(`${type} ${version}`, (schema = new Map<Path, Attribute>()));
+  const isRecent = isFrom(version, "7");
   for (const [path, written] of rowsOf(type)) {
-    const [old, recent] = [0, 1].map((at) =>
-      parse(path, typeof written === "string" ? written : written[at]),
-    );
-    const found = isFrom(version, "7") ? (recent ?? old) : (old ?? recent);
+    const old = parse(path, typeof written === "string" ? written : written[0]);
+    const recent = typeof written === "string" ? old : parse(path, written[1]);
+    const found = isRecent ? (recent ?? old) : (old ?? recent);
     if (!found) continue;
     const attribute = {
       ...found,
@@ -105,29 +105,43 @@ function rowsOf(type: string): [Path, Entry["attributes"][Path]][] {
   ];
 }
 
-export function topAttributesOf(type: string, version?: ProviderVersion): Attribute[] {
-  return [...attributesOf(type, version).values()].filter(({ path, name }) => path === name);
+const tops = new WeakMap<ReadonlyMap<Path, Attribute>, readonly Attribute[]>();
+
+export function topAttributesOf(type: string, version?: ProviderVersion): readonly Attribute[] {
+  const schema = attributesOf(type, version);
+  const top = tops.get(schema) ?? [...schema.values()].filter(({ path, name }) => path === name);
+  tops.set(schema, top);
+  return top;
 }
 
 /** Between the catalog's two versions, only what both do is sure. */
 function replacing(type: string, version: ProviderVersion, found: Attribute, old: Attribute): readonly Way[] {
   const shift = REPLACEMENT_HISTORY.find((row) => row.type === type && row.paths.includes(found.path));
   if (shift) return isFrom(version, shift.from) === shift.replaces ? WAYS : [];
-  return isFrom(version, NEWEST)
+  return found === old || isFrom(version, NEWEST)
     ? found.replaces
     : found.replaces.filter((way) => old.replaces.includes(way));
 }
 
+type Flags = Omit<Attribute, "path" | "name" | "children">;
+
+/** Thousands of attributes share a few hundred texts. */
+const parsed = new Map<string, Flags>();
+
 function parse(path: Path, written: string | null | undefined): Attribute | undefined {
   if (!written) return undefined;
+  const flags = parsed.get(written) ?? flagsIn(written);
+  parsed.set(written, flags);
+  return { path, name: path.slice(path.lastIndexOf(".") + 1), children: [], ...flags };
+}
+
+function flagsIn(written: string): Flags {
   const [shape, ...words] = written.split(" ");
   const flags = new Map(words.map((word) => word.split(/=(.*)/, 2) as [string, string | undefined]));
   const ways = (flag: string): Way[] =>
     flags.has(flag) ? WAYS.filter((way) => flags.get(flag)?.split(",").includes(way) ?? true) : [];
   const assumed = flags.get("default");
   return {
-    path,
-    name: path.slice(path.lastIndexOf(".") + 1),
     shape: shape as Attribute["shape"],
     required: flags.has("required"),
     computed: flags.has("computed"),
@@ -140,7 +154,6 @@ function parse(path: Path, written: string | null | undefined): Attribute | unde
     loose: flags.has("loose"),
     unsent: ways("unsent"),
     empty: ways("empty"),
-    children: [],
   };
 }
 
