@@ -38,7 +38,7 @@ export function deploy(names: string[], inputs: Inputs, options: DeployOptions):
     isOneOfSeveral = stacks.length > 1;
   };
   const work = async (runner: Runner, giveWay: GiveWay): Promise<ExitCode> => {
-    runner.staleLock = options.forceUnlock;
+    runner.commands.staleLock = options.forceUnlock;
     const operator = new TerminalOperator(runner, { ...options, approval, slots, isOneOfSeveral });
     const outcome = await new Deployment(runner, operator, {
       waitLimitMinutes: options.waitLimit,

@@ -8,6 +8,8 @@ export interface Options {
   readonly allow?: string[];
   readonly soakMinutes?: number;
   readonly testPercentages?: number[];
+  /** Given to several stacks, of which one may have the resource. */
+  readonly isShared?: boolean;
 }
 
 /** Consents add up. Of the rest, the later wins. */

@@ -7,6 +7,7 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import { OWN } from "../core/address";
 import { Failure } from "../core/failure";
+import { listed } from "../core/words";
 import { ERRORED_STATE, erroredState, LOCK_FILE, sharingState } from "../synth/folders";
 import {
   BACKEND_RECORD,
@@ -19,6 +20,7 @@ import type { Config } from "../terraform/config";
 import type { ModuleFile } from "../terraform/module-file";
 import { filesOfPhase, isConfigFile, writeFiles } from "../terraform/module-folder";
 import { withModules, writeModules } from "../terraform/module-tree";
+import { type Plan, writesOf } from "../terraform/plan-file";
 import type { Layout } from "./stacks";
 
 /** What the user's config has to go on declaring, such as a reserved IP. */
@@ -55,6 +57,7 @@ export function plainLayout(
   return {
     cwd,
     home,
+    startIn: home,
     keepsVersions: true,
     check() {
       if (!fs.existsSync(ours))
@@ -65,6 +68,13 @@ export function plainLayout(
     initialised: (config) => withModules(config, cwd),
     write(config) {
       writeFiles(cwd, [...filesOfPhase(files, writeModules(config, cwd)), ...localBackend(config)]);
+    },
+    checkPlan(plan) {
+      const misled = valuesHolding(path.basename(privateFolder), plan);
+      if (misled.length > 0)
+        throw new Failure(
+          `abspath() gives ${listed(misled)} a path in our private mirror of this folder, which goes when the command ends. Write "\${path.cwd}/\${path.module}" for abspath(path.module), or leave the path relative.`,
+        );
     },
     applied() {
       // Resources such as `local_file` write beside the config.
@@ -92,6 +102,17 @@ export function plainLayout(
       return erroredState(home, []);
     },
   };
+}
+
+/** The resources and outputs to which a plan writes `text`. */
+function valuesHolding(text: string, plan: Plan): string[] {
+  const values = [
+    ...writesOf(plan).map(({ address, change }) => [address, change.after] as const),
+    ...Object.entries(plan.output_changes ?? {}).map(
+      ([name, { after }]) => [`output.${name}`, after] as const,
+    ),
+  ];
+  return values.filter(([, value = null]) => JSON.stringify(value).includes(text)).map(([at]) => at);
 }
 
 /** What the mirror of the folder itself has its own of. */

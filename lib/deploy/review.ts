@@ -111,7 +111,8 @@ export class Reviewer {
     also: Address[],
     work: (excerpt: Excerpt) => Promise<T>,
   ): Promise<T | undefined> {
-    if (!this.touched) return undefined;
+    // A plan with targets leaves a deleted output in the state.
+    if (!this.touched || this.runner.outputs.some((name) => !config.output?.[name])) return undefined;
     try {
       return await work(excerptOf(config, [...this.touched, ...also], this.runner.modulesWithProviders));
     } catch (error) {

@@ -4,7 +4,6 @@ import { isDeepStrictEqual } from "node:util";
 import { moduleCallOf } from "../core/address";
 import { Failure } from "../core/failure";
 import type { Location, State } from "../core/state";
-import { shellWord } from "../core/words";
 import { backendArguments } from "../synth/stack";
 import {
   backendBlockOf,
@@ -15,20 +14,20 @@ import {
   selectedWorkspace,
   stateBytes,
 } from "../terraform/backend";
-import { binaryName, firstError, type Invocation, type Result, terraform } from "../terraform/binary";
+import { binaryName, firstError, type Result } from "../terraform/binary";
 import type { Config } from "../terraform/config";
-import { type Message, parseMessage } from "../terraform/messages";
+import type { Message } from "../terraform/messages";
 import { parsePlan, type Plan } from "../terraform/plan-file";
 import { Secrets } from "../terraform/sensitive";
 import { parseStateFile, type StateFile, stateOf } from "../terraform/state-file";
-import { failureOf, isCycleOfDeletes, Locked, runsRemotely, TerraformFailure, textOf } from "./diagnostics";
+import { Commands } from "./commands";
+import { isCycleOfDeletes, runsRemotely, TerraformFailure } from "./diagnostics";
 import { type Inputs, writeVariables } from "./inputs";
-import { stopIfInterrupted, track } from "./interrupt";
+import { stopIfInterrupted } from "./interrupt";
 import { asksForInit, type InitInputs, noteInit, reuseInit } from "./last-init";
 import { planParallelism } from "./parallelism";
 import { Slots } from "./slots";
 import type { LoadedStack } from "./stacks";
-import { whenCoreIsFree } from "./start-up";
 
 export interface SavedPlan {
   readonly file: string;
@@ -41,18 +40,18 @@ export interface SavedPlan {
 /** Terraform's plugin cache is not safe for two at once. */
 const INIT = new Slots(1);
 
-/** Runs Terraform for one stack, on one state. */
+/** Initialises, plans and applies one stack, on one state. */
 export class Runner {
   /** All that is sensitive in the inputs, states and plans so far. */
   readonly secrets = new Secrets();
-  /** A lock that the user has said to clear. */
-  staleLock?: string;
+  readonly commands: Commands;
   /** Of the state as it was last read. */
   version: Pick<StateFile, "lineage" | "serial"> = {};
   /** By that state, the modules that configure a provider of their own. No plan can do without them. */
   modulesWithProviders: string[] = [];
+  /** The names of that state's outputs. */
+  outputs: string[] = [];
   private readonly workspace: string | undefined;
-  private variableFiles = new Map<string, string>();
   private backend?: Location;
   private skippedInit?: InitInputs;
   private lineage?: string;
@@ -65,9 +64,10 @@ export class Runner {
     private readonly privateFolder: string,
     private readonly readOnly: boolean,
     /** Its place among the stacks of the run. */
-    private readonly rank = 0,
+    rank = 0,
   ) {
     this.workspace = stack.settings.workspace ?? selectedWorkspace(stack.layout.home);
+    this.commands = new Commands(stack, this.workspace, rank);
   }
 
   async init(): Promise<void> {
@@ -75,7 +75,7 @@ export class Runner {
     const { layout, config, settings } = this.stack;
     this.checkUnsavedState();
     layout.write(config);
-    this.variableFiles = writeVariables(layout.cwd, config, this.inputs.variables);
+    this.commands.variableFiles = writeVariables(layout.cwd, config, this.inputs.variables);
     const backend = [...backendArguments(settings), ...this.inputs.backendConfig];
     this.secrets.add([...secretSettings(backend), ...this.secretVariables()]);
     const inputs = {
@@ -93,7 +93,7 @@ export class Runner {
   private async runInit(inputs: InitInputs): Promise<void> {
     const env = backendEnv(inputs.backendConfig);
     const init = (...more: string[]): Promise<Result> =>
-      INIT.within(() => this.run(["init", "-input=false", "-no-color", ...more], { env }));
+      INIT.within(() => this.commands.run(["init", "-input=false", "-no-color", ...more], { env }));
     let result = await init();
     // As `cdktf` does when the bindings have moved to another provider version.
     if (
@@ -101,7 +101,8 @@ export class Runner {
       /does not match configured version constraint/.test(result.stderr.replace(/\s+/g, " "))
     )
       result = await init("-upgrade");
-    if (result.code !== 0) throw this.failure([`${binaryName()} init failed: ${firstError(result)}`]);
+    if (result.code !== 0)
+      throw this.commands.failure([`${binaryName()} init failed: ${firstError(result)}`]);
     noteInit(inputs);
   }
 
@@ -132,10 +133,13 @@ export class Runner {
     layout.check();
     stopIfInterrupted();
     const location = this.initialisedBackend();
-    const reading = this.initialised(() => stateBytes(location, backendBlockOf(config), this.invocation({})));
+    const reading = this.initialised(() =>
+      stateBytes(location, backendBlockOf(config), this.commands.invocation()),
+    );
     const file = parseStateFile(await reading.finally(stopIfInterrupted), "The state");
     this.version = { lineage: file.lineage, serial: file.serial };
     this.modulesWithProviders = file.resources.flatMap(({ provider = "" }) => moduleCallOf(provider) ?? []);
+    this.outputs = Object.keys(file.outputs ?? {});
     // An empty state may get another lineage when it is first written.
     if (file.resources.length > 0) this.lineage ??= file.lineage;
     if (isDeepStrictEqual(location, this.backend) && (this.lineage ?? file.lineage) === file.lineage)
@@ -150,11 +154,11 @@ export class Runner {
     const name = this.privateFile("tfstate");
     fs.writeFileSync(name, JSON.stringify({ ...file, serial: (file.serial ?? 0) + 1 }));
     const push = async (): Promise<void> => {
-      const result = await this.run(["state", "push", "-no-color", name], { writes: true });
-      if (result.code !== 0) throw this.failure([result.stderr.trim().replace(/^Error: /, "")]);
+      const result = await this.commands.run(["state", "push", "-no-color", name], { writes: true });
+      if (result.code !== 0) throw this.commands.failure([result.stderr.trim().replace(/^Error: /, "")]);
     };
     try {
-      await this.initialised(() => this.unlocking(push));
+      await this.initialised(() => this.commands.unlocking(push));
     } finally {
       fs.rmSync(name);
     }
@@ -178,10 +182,11 @@ export class Runner {
   }
 
   async show(file: string): Promise<Plan> {
-    const shown = await this.run(["show", "-json", file]);
+    const shown = await this.commands.run(["show", "-json", file]);
     if (shown.code !== 0) throw new TerraformFailure(firstError(shown));
     const plan = parsePlan(Buffer.from(shown.stdout), "Terraform's plan");
     this.secrets.addPlan(plan);
+    this.stack.layout.checkPlan?.(plan);
     return plan;
   }
 
@@ -201,8 +206,8 @@ export class Runner {
     // Terraform holds the plan to the backend's state, and this holds that state to the run.
     await this.stateFile();
     try {
-      await this.unlocking(() =>
-        this.stream(["apply", "-input=false", "-json", saved.file], onMessage, true),
+      await this.commands.unlocking(() =>
+        this.commands.stream(["apply", "-input=false", "-json", saved.file], onMessage, true),
       );
     } finally {
       this.discard(saved);
@@ -213,27 +218,20 @@ export class Runner {
 
   private runPlan(config: Config, targets: string[], option: string): Promise<Message[]> {
     // Naming the files puts them above any variables in TF_CLI_ARGS.
-    const variables = [...this.variableFiles.keys()].map((name) => `-var-file=${name}`);
+    const variables = [...this.commands.variableFiles.keys()].map((name) => `-var-file=${name}`);
     const args = ["plan", "-input=false", "-json", "-lock=false", ...planParallelism(config, process.env)];
     const options = [option, ...targets.map((target) => `-target=${target}`)];
     return this.initialised(async () => {
       this.stack.layout.check();
       this.stack.layout.write(config);
       const messages: Message[] = [];
-      await this.stream([...args, ...variables, ...options], (message) => messages.push(message), false);
+      await this.commands.stream(
+        [...args, ...variables, ...options],
+        (message) => messages.push(message),
+        false,
+      );
       return messages;
     });
-  }
-
-  private async unlocking(write: () => Promise<void>): Promise<void> {
-    try {
-      await write();
-    } catch (error) {
-      if (!(error instanceof Locked) || error.id === undefined || error.id !== this.staleLock) throw error;
-      const result = await this.run(["force-unlock", "-no-color", "-force", error.id], { writes: true });
-      if (result.code !== 0) throw new TerraformFailure(firstError(result));
-      await write();
-    }
   }
 
   /** Terraform may quote one in an error before there is a plan to learn it from. */
@@ -269,51 +267,7 @@ export class Runner {
       `${encodeURIComponent(this.stack.name)}.${++this.files}.${extension}`,
     );
   }
-
-  private async stream(
-    args: string[],
-    onMessage: (message: Message) => void,
-    writes: boolean,
-  ): Promise<void> {
-    const errors = new Set<string>();
-    const onLine = (line: string): void => {
-      const message = parseMessage(line);
-      if (message?.diagnostic?.severity === "error")
-        errors.add(textOf(message.diagnostic, this.variableFiles));
-      if (message) onMessage(message);
-    };
-    const result = await this.run(args, { onLine, writes });
-    if (result.code !== 0) throw this.failure(errors.size > 0 ? [...errors] : [firstError(result)]);
-  }
-
-  private failure(errors: string[]): Failure {
-    const again = `npx cdktf-safe-migrate deploy ${shellWord(this.stack.name)}`;
-    return failureOf(errors, (id) => `${again} --force-unlock ${shellWord(id)}  # and your other options`);
-  }
-
-  private invocation({ env, onLine, writes = false }: RunOptions): Invocation {
-    return {
-      cwd: this.stack.layout.cwd,
-      env: { ...env, TF_DATA_DIR: undefined, TF_WORKSPACE: this.workspace },
-      onLine,
-      onStart: (child) => {
-        track(child, { writes });
-      },
-      detached: process.platform !== "win32",
-    };
-  }
-
-  private async run(args: string[], options: RunOptions = {}): Promise<Result> {
-    const result = await whenCoreIsFree(this.rank, () => {
-      stopIfInterrupted();
-      return terraform(args, this.invocation(options));
-    });
-    stopIfInterrupted();
-    return result;
-  }
 }
-
-type RunOptions = Pick<Invocation, "env" | "onLine"> & { readonly writes?: boolean };
 
 /** Where HCP Terraform runs the plan, the file only says where to find that run. */
 function isBookmark(file: string): boolean {

@@ -1,4 +1,4 @@
-import { mergedOptions, type Options } from "../core/change";
+import { mergedOptions } from "../core/change";
 import { automaticVariables, checkVariables, type Inputs } from "./inputs";
 import { withPrivateFolder } from "./private-folder";
 import { Runner } from "./runner";
@@ -19,13 +19,17 @@ export function withRunners<T>(
       inputs,
     );
     return work(
-      stacks.map((stack, at) => new Runner(withOptions(stack, inputs.options), inputs, folder, readOnly, at)),
+      stacks.map(
+        (stack, at) =>
+          new Runner(withOptions(stack, inputs, stacks.length > 1), inputs, folder, readOnly, at),
+      ),
     );
   });
 }
 
-function withOptions(stack: LoadedStack, given: Record<string, Options> = {}): LoadedStack {
+function withOptions(stack: LoadedStack, { options: given = {} }: Inputs, isShared: boolean): LoadedStack {
   const options = { ...stack.settings.options };
-  for (const [at, more] of Object.entries(given)) options[at] = mergedOptions(options[at], more);
+  for (const [at, more] of Object.entries(given))
+    options[at] = { ...mergedOptions(options[at], more), isShared };
   return { ...stack, settings: { ...stack.settings, options } };
 }

@@ -3,6 +3,7 @@
 import type { Stack } from "../synth/stack";
 import type { Config } from "../terraform/config";
 import type { PlaceOf } from "../terraform/places";
+import type { Plan } from "../terraform/plan-file";
 import { synthesize } from "./cdktf-app";
 import type { Inputs } from "./inputs";
 import { isPlainFolder, plainStack } from "./plain-folder";
@@ -13,6 +14,8 @@ export interface Layout {
   readonly cwd: string;
   /** Where the user runs Terraform. The selected workspace and a relative local state are those of this folder. */
   readonly home: string;
+  /** What `path.cwd` has to be, if not `cwd`. */
+  readonly startIn?: string;
   /** The lock file is the user's own, so `init` must not move a provider to another version. */
   readonly keepsVersions?: boolean;
   /** Throws unless `cwd` is still this run's. */
@@ -21,6 +24,8 @@ export interface Layout {
   initialised(config: Config, readOnly: boolean): Config;
   /** Makes `config` the one that Terraform finds in `cwd`. */
   write(config: Config): void;
+  /** Throws if a plan is not what Terraform would have planned at `home`. */
+  checkPlan?(plan: Plan): void;
   /** Called after each apply, whether or not it has failed. */
   applied?(): void;
   /** Adds a block to the user's config for good, where that is made of files. Returns the file's name. */

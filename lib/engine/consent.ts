@@ -2,14 +2,15 @@
 
 import type { Changes } from "../core/changes";
 import { isAllowed } from "../core/findings";
-import type { Assumption, Refusal, Warning } from "../core/step";
+import type { Assumption, Phase, Refusal, Warning } from "../core/step";
 import { type Found, ofKind } from "./found";
+import { idleOptions } from "./idle-options";
 import type { Conflict } from "./schedule";
 
 export function applyConsents(
   changes: Changes,
   found: Found[],
-  conflicts: Conflict[],
+  { phases, conflicts }: { phases: Phase[]; conflicts: Conflict[] },
 ): { refusals: Refusal[]; warnings: Warning[]; assumptions: Assumption[] } {
   const declared = (at: string): string => changes.at(at)?.declaredAt ?? at;
   const needed = new Set<string>();
@@ -46,13 +47,7 @@ export function applyConsents(
     says,
   }));
   // What a refused edit will need is known only once it has been put right.
-  const options = refusals.length > 0 ? [] : Object.entries(changes.context.options);
-  for (const [at, { allow = [] } = {}] of options) {
-    for (const rule of allow.filter((one) => !needed.has(`${at} ${one}`))) {
-      const says = `Nothing needs the consent "${rule}" on ${at}. Remove it, so that it cannot cover a later edit.`;
-      warnings.push({ rule, at, says });
-    }
-  }
+  if (refusals.length === 0) warnings.push(...idleOptions(changes, phases, needed));
   return { refusals: distinct(refusals), warnings: distinct(warnings), assumptions: distinct(assumptions) };
 }
 

@@ -59,7 +59,10 @@ export function decide(given: Changes, time: Time, { normalisers, rules, invaria
   const judged = project(changes, phases).flatMap((apply) =>
     invariants.flatMap((invariant) => foundBy(invariant, invariant.check(apply, changes))),
   );
-  const { refusals, warnings, assumptions } = applyConsents(changes, [...proposed, ...judged], conflicts);
+  const { refusals, warnings, assumptions } = applyConsents(changes, [...proposed, ...judged], {
+    phases,
+    conflicts,
+  });
   const allowed = refusals.length > 0 ? [] : phases;
   return {
     phases: allowed,

@@ -30,9 +30,10 @@ export function importIdOf(type: string, settings: Attributes): string | undefin
 
 /** Whether the state has the object of an intent, at any address. */
 export function isInState({ at, settings }: Intent, state: State): boolean {
+  const wanted = typeOf(at);
   return state.some(
     ({ type, attributes }) =>
-      type === typeOf(at) &&
+      type === wanted &&
       attributes.name === settings.name &&
       NAMING.every((name) => agrees(attributes[name], settings[name])),
   );

@@ -8,6 +8,8 @@ import { readLimited } from "./size-limit";
 
 export interface Invocation {
   readonly cwd: string;
+  /** The folder that Terraform starts in and takes for `path.cwd`, if that is another. */
+  readonly startIn?: string;
   readonly env?: NodeJS.ProcessEnv;
   /** Gets each line of standard output, which is then not kept. */
   readonly onLine?: (line: string) => void;
@@ -51,9 +53,9 @@ export function terraformEnv(extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
 }
 
 export async function terraform(args: string[], invocation: Invocation): Promise<Result> {
-  const { cwd, env, onLine, onStart, detached, signal } = invocation;
-  const child = spawn(binaryPath(), args, {
-    cwd,
+  const { cwd, startIn, env, onLine, onStart, detached, signal } = invocation;
+  const child = spawn(binaryPath(), startIn === undefined ? args : [`-chdir=${cwd}`, ...args], {
+    cwd: startIn ?? cwd,
     env: terraformEnv(env),
     stdio: ["ignore", "pipe", "pipe"],
     detached,

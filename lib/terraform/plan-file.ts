@@ -74,6 +74,8 @@ export function parsePlan(bytes: Uint8Array, name: string): Plan {
   const fail = (why: string): never => {
     throw new Failure(`${name} ${why}. ${REDO}`);
   };
+  if ("encrypted_data" in file)
+    throw new Failure(`${name} is encrypted. Give the output of "tofu show -json", run with the key.`);
   if (file.planned_values === undefined && file.resource_changes === undefined) {
     const isState = "lineage" in file || "values" in file || Object.keys(file).join() === "format_version";
     fail(isState ? "is a state, not a plan" : "is not a Terraform plan");

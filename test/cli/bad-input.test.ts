@@ -28,6 +28,11 @@ describe("check", () => {
     ],
     ["a state", '{"version":4,"lineage":"a","resources":[]}', /is a state, not a plan.*terraform plan -out/],
     ["a state, as show prints it", '{"format_version":"1.0","values":{}}', /is a state, not a plan/],
+    [
+      "an encrypted plan",
+      '{"meta":{},"encrypted_data":"eA==","encryption_version":"v0"}',
+      /is encrypted.*tofu show/,
+    ],
     ["half a plan", PLAN.slice(0, 200), /is cut short.*terraform show -json/],
     ["nothing", "", /is empty.*terraform show -json/],
     ["a plan for people", "Terraform will perform the following actions:", /is not JSON.*show -json/],

@@ -27,6 +27,13 @@ test("a plan is given what the edit reaches, and the rest stays in the state, ou
     await project.expectSettled();
   }));
 
+test("an output that the same edit deletes leaves the state", () =>
+  Project.use(async (project) => {
+    await project.start({ resources: OLD_RANGES, overrides: { "output.gone": { value: "text" } } });
+    await succeeds(project.code(NEW_RANGES).deploy());
+    await project.expectSettled();
+  }));
+
 test("a reference that the excerpt has missed costs a whole plan, and nothing else", () =>
   Project.use(async (project) => {
     const note = {

@@ -134,6 +134,20 @@ describe("a database that is replaced", () => {
       expect.stringContaining('Nothing needs the consent "data-loss"'),
     ]);
   });
+
+  test("says nothing of a consent that was given for another stack of the run", () => {
+    const options = { [`${DB}_elsewhere`]: { allow: ["data-loss"], isShared: true } };
+    expect(verdictOn(configIn("europe-west1"), stored, options).warnings).toEqual([]);
+  });
+});
+
+test.each([
+  [`${SERVICE}s`, "EXTERNAL_MANAGED", [expect.stringContaining(`No resource has the address ${SERVICE}s,`)]],
+  [`${SERVICE}s`, "EXTERNAL", []],
+  [SERVICE, "EXTERNAL_MANAGED", []],
+])("a soak on %s, where the scheme is to be %s", (at, scheme, warnings) => {
+  const config = withProvider("7.33.0", service({ load_balancing_scheme: scheme }));
+  expect(verdictOn(config, classic, { [at]: { soakMinutes: 90 } }).warnings).toEqual(warnings);
 });
 
 test.each([

@@ -120,3 +120,19 @@ test("check sees into a saved plan's modules, and gives the file and line of eac
       },
     ]);
   }));
+
+test("path.cwd is the user's folder, and no resource is given a path in the mirror", () =>
+  PlainFolder.use(async (folder) => {
+    const noting = (code: string) => `resource "terraform_data" "where" {\n  input = ${code}\n}\n`;
+    const paths = '["${path.cwd}/${path.module}", basename(abspath(path.root))]';
+    await folder.start(network([PODS]) + noting(paths));
+    await folder.write("main.tf", network([PODS_V2]) + noting(paths)).expectMigrates();
+
+    folder.google.forget();
+    folder.write("main.tf", network([PODS]) + noting("abspath(path.module)"));
+    expect(await folder.deploy()).toMatchObject({
+      code: 1,
+      output: expect.stringMatching(/abspath\(\) gives terraform_data.where a path/),
+    });
+    expect(folder.google.writes).toEqual([]);
+  }));

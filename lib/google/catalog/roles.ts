@@ -42,7 +42,7 @@ export const REPLACEABLE_TYPES: string[] = [
   ...types("network_security_", "server_tls_policy client_tls_policy backend_authentication_config"),
 ];
 
-/** The types whose config is digested into the name of a `done` in users' states. Another list is another format. */
+/** The first release named a `done` after the config of these types, and users' states hold that name. Do not edit. */
 export const GUARDED_TYPES: string[] = [
   ...types(
     "compute_",
