@@ -17,7 +17,7 @@ export function leftIn({ state }: Snapshot): string[] {
   return JSON.parse(state!)
     .resources.filter(({ mode }: any) => mode === "managed")
     .map(({ name }: any) => name)
-    .filter((name: string) => /safe_migrate_(?!origin|claim|done|ip)/.test(name));
+    .filter((name: string) => /safe_migrate_(?!origin|settings|claim|done|ip)/.test(name));
 }
 
 /** A kill leaves the cloud and the state file as they are at that moment, so one deploy gives every outcome. */
