@@ -24,24 +24,33 @@ export class Commands {
   ) {}
 
   async run(args: string[], options: RunOptions = {}): Promise<Result> {
-    const result = await whenCoreIsFree(this.rank, () => {
-      stopIfInterrupted();
-      return terraform(args, this.invocation(options));
-    });
+    stopIfInterrupted();
+    const result = await terraform(args, this.invocation(options));
     stopIfInterrupted();
     return result;
   }
 
-  /** Runs a command that has `-json`, and throws its errors. */
+  /** The JSON of a saved plan. */
+  async show(file: string): Promise<string> {
+    const shown = await whenCoreIsFree(this.rank, () => this.run(["show", "-json", file]));
+    if (shown.code !== 0) throw new TerraformFailure(firstError(shown));
+    return shown.stdout;
+  }
+
+  /** Runs a plan or an apply that has `-json`, and throws its errors. */
   async stream(args: string[], onMessage: (message: Message) => void, writes: boolean): Promise<void> {
     const errors = new Set<string>();
-    const onLine = (line: string): void => {
-      const message = parseMessage(line);
-      if (message?.diagnostic?.severity === "error")
-        errors.add(textOf(message.diagnostic, this.variableFiles));
-      if (message) onMessage(message);
-    };
-    const result = await this.run(args, { onLine, writes });
+    const result = await whenCoreIsFree(this.rank, (hasLoaded) => {
+      const onLine = (line: string): void => {
+        const message = parseMessage(line);
+        if (!message) return;
+        if (message.type.endsWith("_start")) hasLoaded();
+        if (message.diagnostic?.severity === "error")
+          errors.add(textOf(message.diagnostic, this.variableFiles));
+        onMessage(message);
+      };
+      return this.run(args, { onLine, writes });
+    });
     if (result.code !== 0) throw this.failure(errors.size > 0 ? [...errors] : [firstError(result)]);
   }
 

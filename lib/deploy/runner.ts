@@ -21,7 +21,7 @@ import { parsePlan, type Plan } from "../terraform/plan-file";
 import { Secrets } from "../terraform/sensitive";
 import { parseStateFile, type StateFile, stateOf } from "../terraform/state-file";
 import { Commands } from "./commands";
-import { isCycleOfDeletes, runsRemotely, TerraformFailure } from "./diagnostics";
+import { isCycleOfDeletes, runsRemotely } from "./diagnostics";
 import { type Inputs, writeVariables } from "./inputs";
 import { stopIfInterrupted } from "./interrupt";
 import { asksForInit, type InitInputs, noteInit, reuseInit } from "./last-init";
@@ -182,9 +182,7 @@ export class Runner {
   }
 
   async show(file: string): Promise<Plan> {
-    const shown = await this.commands.run(["show", "-json", file]);
-    if (shown.code !== 0) throw new TerraformFailure(firstError(shown));
-    const plan = parsePlan(Buffer.from(shown.stdout), "Terraform's plan");
+    const plan = parsePlan(Buffer.from(await this.commands.show(file)), "Terraform's plan");
     this.secrets.addPlan(plan);
     this.stack.layout.checkPlan?.(plan);
     return plan;
