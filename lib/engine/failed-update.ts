@@ -17,10 +17,15 @@ const RULE = "failed-update";
 export function repeatFailedUpdates(graph: StepGraph): void {
   const { changes } = graph;
   const { unfinished = {} } = changes.context;
+  // An update of several requests may also have got half way, with none of that in the state. A revert then shows no edit.
+  const mayUseWhatGoes = ({ action }: Change): boolean =>
+    action === "none" && changes.ofType(...CHAIN_TYPES).some(goes);
   const doubtful = Object.keys(unfinished)
     .flatMap((address) => changes.at(address) ?? [])
     .filter((change) => stays(change) || (change.action === "delete" && unfinished[change.address]?.length))
-    .filter(({ type, address }) => savesFailedUpdates(type, unfinished[address]));
+    .filter(
+      (change) => savesFailedUpdates(change.type, unfinished[change.address]) || mayUseWhatGoes(change),
+    );
   if (doubtful.length === 0) return;
   holdWhatTheyUse(graph, doubtful);
   // Every step is about to be held back.

@@ -3,7 +3,10 @@
 const types = (prefix: string, names: string): string[] =>
   names.split(/\s+/).map((name) => `google_${prefix}${name}`);
 
-/** Deleting one of these destroys something that no config can bring back. */
+/**
+ * Deleting one of these destroys something that no config can bring back. They are in the digest that names a `done`,
+ * so a stack with a type that is added here needs one deploy that reads its state.
+ */
 export const DATA_TYPES: string[] = [
   ...types("container_", "cluster"),
   ...types("sql_", "database_instance database"),

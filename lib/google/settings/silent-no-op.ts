@@ -92,9 +92,12 @@ function* removalsOf(changes: Changes, change: Change): Iterable<Finding | Revis
     if (isOn(before, "enable_autopilot") && !(isDropped && path === "master_authorized_networks_config"))
       continue;
     const instead = adviceOn(changes, change, attribute, fault);
-    if (instead === undefined) continue;
-    removed.push(path);
     const breaks = `Removing ${path} from ${label(change)} ${OUTCOMES[fault]}.`;
+    if (instead === undefined) {
+      if (fault === "unplanned" && changes.mayHaveFailed(change)) yield* unlessAsStored(change, path, breaks);
+      continue;
+    }
+    removed.push(path);
     // With a record of the last deploy that lacks it, it was set outside the config.
     const isOutside = !isDropped && Object.keys(changes.context.declaredBefore).length > 0;
     if (fault === "unplanned" && attribute.shape === "map" && attribute.empty.length === 0)
@@ -102,6 +105,16 @@ function* removalsOf(changes: Changes, change: Change): Iterable<Finding | Revis
     else if (fault === "unsent" && isOutside) yield warning(change, `${breaks} ${instead}`);
     else yield refusal(change, breaks, instead);
   }
+}
+
+/** A failed update may have turned a setting on, with nothing of that in the state. A plan reads it afresh. */
+function* unlessAsStored(change: Change, path: Path, breaks: string): Iterable<Finding> {
+  const [stored] = valuesAt(change.before, path);
+  if (typeof stored !== "boolean") return;
+  yield {
+    ...refusal(change, breaks, `To undo what the failed apply did, write ${path} = ${stored}.`),
+    unless: [{ at: change.address, path, that: "mentions", texts: [`,${stored},`] }],
+  };
 }
 
 /** An empty map is all that the removal of a map can mean. */
