@@ -16,7 +16,6 @@ import {
   withNodes,
 } from "../terraform/config";
 import { isLedger, ORIGIN } from "../core/ledger";
-import type { Json } from "../core/value";
 
 export interface Excerpt {
   readonly config: Config;
@@ -49,7 +48,7 @@ export function excerptOf(config: Config, touched: Address[], kept: Address[]): 
   }
   // Without its output, Terraform would take one out of the state.
   const staying = [...nodes.keys()].filter((id) => !isResource(id) && !/^(data|module)\./.test(id));
-  const imported = config.import?.flatMap((block) => [nodeOf(block.to), ...needsOf(block as Json)]) ?? [];
+  const imported = config.import?.flatMap((block) => [nodeOf(block.to), ...needsOf(block)]) ?? [];
   const needed = reach([...targets, ...staying, ...imported, ...kept.map(nodeOf)], (id) => [
     ...needsOf(nodes.get(id)),
     ...bareReferences(singleBlock(bodyOf(nodes, id)?.lifecycle)?.replace_triggered_by).map(nodeOf),

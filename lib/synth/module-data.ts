@@ -9,7 +9,10 @@ import { escape, rewriteJson } from "../terraform/expression";
 export function dataReadBy(nodes: Nodes): string[] {
   const references = new Set<string>();
   for (const node of nodes.values())
-    rewriteJson(node, ([root], written) => void (root === "data" && references.add(written)));
+    rewriteJson(node, ([root], written) => {
+      if (root === "data") references.add(written);
+      return undefined;
+    });
   return [...references].sort();
 }
 
