@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Action } from "../core/change";
 import { isLedger } from "../core/ledger";
-import { isBlank, isObject, type Json, topOf } from "../core/value";
+import { isBlank, isObject, type Json, overlap, topOf } from "../core/value";
 import { type Plan, type ResourceChange, writesOf } from "../terraform/plan-file";
 import { actionOf } from "../terraform/plan-source";
 import { HIDDEN, mark } from "../terraform/sensitive";
@@ -68,13 +68,14 @@ export function linesOf({ change }: ResourceChange): DiffLine[] {
     "",
     lines,
   );
-  const forcing = replace_paths.map(([name]) => name);
-  const isNoise = ({ path, from, to }: DiffLine): boolean =>
-    ECHOES.includes(topOf(path)) ||
-    (change.actions.length > 1 &&
-      !forcing.includes(topOf(path).replace(/\[.*/, "")) &&
-      (to === show(UNKNOWN) || from === undefined));
-  return lines.filter((line) => !isNoise(line));
+  const shown = lines.filter(({ path }) => !ECHOES.includes(topOf(path)));
+  if (change.actions.length === 1) return shown;
+  // A replacement leads with its cause. What Google fills in for the new object is no edit.
+  const forcing = replace_paths.map((steps) => steps.filter((one) => typeof one === "string").join("."));
+  const isCause = ({ path }: DiffLine): boolean =>
+    forcing.some((cause) => overlap(cause, path.replace(/\[.*?\]/g, "")));
+  const isEdit = ({ from, to }: DiffLine): boolean => from !== undefined && to !== show(UNKNOWN);
+  return [...shown.filter(isCause), ...shown.filter((line) => !isCause(line) && isEdit(line))];
 }
 
 /** Still comparable, and never shown. */

@@ -55,6 +55,17 @@ describe("the diff", () => {
       ['~ id: "a" → (known after apply)'],
     ],
     [
+      "leads a replacement with its cause, and leaves out what is merely unknown",
+      {
+        actions: ["delete", "create"],
+        before: { count: 1, id: "a", node_config: [{ image_type: "COS", spot: false }], subnet: "a" },
+        after: { count: 2, node_config: [{ spot: true }] },
+        after_unknown: { id: true, node_config: [{ image_type: true }], subnet: true },
+        replace_paths: [["node_config", 0, "spot"], ["subnet"]],
+      },
+      ["~ node_config.spot: false → true", '~ subnet: "a" → (known after apply)', "~ count: 1 → 2"],
+    ],
+    [
       "hides on both sides what is sensitive on one, however short",
       {
         before: { pin: 1, keys: [{ name: "a" }] },
