@@ -8,5 +8,5 @@ import { GOOGLE } from "./verdict";
 export function checkApply(changes: Changes, now: number): Refusal[] {
   const apply = changes.withContext({ time: { now }, isPhase: true });
   const found = GOOGLE.invariants.flatMap((invariant) => foundBy(invariant, invariant.check(apply, apply)));
-  return applyConsents(apply, found, { phases: [], conflicts: [] }).refusals;
+  return applyConsents(apply, found, []).refusals;
 }

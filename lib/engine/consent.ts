@@ -2,16 +2,19 @@
 
 import type { Changes } from "../core/changes";
 import { isAllowed } from "../core/findings";
-import type { Assumption, Phase, Refusal, Warning } from "../core/step";
+import type { Assumption, Refusal, Warning } from "../core/step";
 import { type Found, ofKind } from "./found";
-import { idleOptions } from "./idle-options";
 import type { Conflict } from "./schedule";
 
-export function applyConsents(
-  changes: Changes,
-  found: Found[],
-  { phases, conflicts }: { phases: Phase[]; conflicts: Conflict[] },
-): { refusals: Refusal[]; warnings: Warning[]; assumptions: Assumption[] } {
+export interface Consented {
+  readonly refusals: Refusal[];
+  readonly warnings: Warning[];
+  readonly assumptions: Assumption[];
+  /** The address and the rule of each consent that has lifted a refusal. */
+  readonly needed: Set<string>;
+}
+
+export function applyConsents(changes: Changes, found: Found[], conflicts: Conflict[]): Consented {
   const declared = (at: string): string => changes.at(at)?.declaredAt ?? at;
   const needed = new Set<string>();
   const refusals: Refusal[] = [];
@@ -46,9 +49,12 @@ export function applyConsents(
     at: declared(at),
     says,
   }));
-  // What a refused edit will need is known only once it has been put right.
-  if (refusals.length === 0) warnings.push(...idleOptions(changes, phases, needed));
-  return { refusals: distinct(refusals), warnings: distinct(warnings), assumptions: distinct(assumptions) };
+  return {
+    refusals: distinct(refusals),
+    warnings: distinct(warnings),
+    assumptions: distinct(assumptions),
+    needed,
+  };
 }
 
 /** An invariant may find the same in several phases. */

@@ -16,7 +16,7 @@ export function idleOptions(changes: Changes, phases: Phase[], needed: Set<strin
 
   return options.flatMap(([at, { allow = [], soakMinutes, testPercentages, isShared } = {}]) => {
     if (isShared && !known.has(at)) return [];
-    const warnings = allow
+    const warnings = [...new Set(allow)]
       .filter((rule) => !needed.has(`${at} ${rule}`))
       .map((rule) => ({
         rule,

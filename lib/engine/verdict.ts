@@ -9,6 +9,7 @@ import { applyConsents } from "./consent";
 import { addDependencies } from "./dependencies";
 import { repeatFailedUpdates } from "./failed-update";
 import { type Found, foundBy, ofKind } from "./found";
+import { idleOptions } from "./idle-options";
 import { normalise } from "./normalise";
 import { project } from "./projection";
 import { schedule } from "./schedule";
@@ -59,15 +60,18 @@ export function decide(given: Changes, time: Time, { normalisers, rules, invaria
   const judged = project(changes, phases).flatMap((apply) =>
     invariants.flatMap((invariant) => foundBy(invariant, invariant.check(apply, changes))),
   );
-  const { refusals, warnings, assumptions } = applyConsents(changes, [...proposed, ...judged], {
-    phases,
+  const { refusals, warnings, assumptions, needed } = applyConsents(
+    changes,
+    [...proposed, ...judged],
     conflicts,
-  });
+  );
+  // What a refused edit will need is known only once it has been put right.
+  const idle = refusals.length > 0 ? [] : idleOptions(changes, phases, needed);
   const allowed = refusals.length > 0 ? [] : phases;
   return {
     phases: allowed,
     refusals,
-    warnings,
+    warnings: [...warnings, ...idle],
     amendments,
     assumptions: [...assumptions, ...planChecks(changes, allowed, [...normalisers, ...rules])],
     changes,
